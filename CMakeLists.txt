@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.21...3.25)
+
+include(cmake/version.cmake)
+project(oriel VERSION ${oriel_version} DESCRIPTION "Windows over time series, in batch and live" LANGUAGES CXX)
+
+add_library(oriel INTERFACE)
+add_library(oriel::oriel ALIAS oriel)
+target_include_directories(oriel INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(oriel INTERFACE cxx_std_20)
+
+# A project that embeds oriel gets the target and nothing else. It may set ORIEL_INSTALL to export
+# targets of its own that link to oriel.
+if(PROJECT_IS_TOP_LEVEL OR ORIEL_INSTALL)
+  include(cmake/install.cmake)
+endif()
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+option(ORIEL_BUILD_EXAMPLES "Build the examples" OFF)
+option(ORIEL_BUILD_TESTS "Build the tests" OFF)
+option(ORIEL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(ORIEL_BUILD_FUZZER "Build the libFuzzer target (Clang only)" OFF)
+option(ORIEL_SYSTEM_LIBRARIES "Whether this toolchain can link the system's compiled libraries" ON)
+
+include(cmake/dependencies.cmake)
+include(cmake/programs.cmake)
+
+if(ORIEL_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(ORIEL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(ORIEL_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+if(ORIEL_BUILD_FUZZER)
+  oriel_add_program(windows_fuzzer tests/fuzz/windows_fuzzer.cpp)
+  target_include_directories(windows_fuzzer PRIVATE tests)
+  target_compile_options(windows_fuzzer PRIVATE -fsanitize=fuzzer)
+  target_link_options(windows_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

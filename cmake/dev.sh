@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Sets up, builds and runs. Standard input and output belong to the program that is run.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+builds=${ORIEL_BUILD_DIR:-$root/build}
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+example_packages=(libfmt-dev libcli11-dev libhowardhinnant-date-dev libfccp-dev tzdata)
+
+# build PRESET TARGET PACKAGE...
+build() {
+  "$root/cmake/apt_install.sh" g++ cmake ninja-build "${@:3}"
+  cmake -S "$root" -B "$builds/$1" --preset "$1" --log-level=WARNING
+  cmake --build "$builds/$1" --target "$2" --parallel "$jobs"
+} >&2 </dev/null
+
+case ${1:-} in
+  run)
+    build examples window_csv "${example_packages[@]}"
+    exec "$builds/examples/examples/window_csv/window_csv" "${@:2}"
+    ;;
+  test)
+    build test all "${example_packages[@]}" catch2 python3
+    cd "$builds/test"
+    exec ctest --output-on-failure --no-tests=error --parallel "$jobs" "${@:2}"
+    ;;
+  bench)
+    build bench oriel_bench libbenchmark-dev libboost-dev libgsl-dev
+    exec "$builds/bench/bench/oriel_bench" "${@:2}"
+    ;;
+  spark)
+    exec "$root/examples/spark/run.sh" "${@:2}"
+    ;;
+  *)
+    cat >&2 <<'USAGE'
+usage: cmake/dev.sh run [FILE OPTION...]   window a CSV file (run --help lists the options)
+       cmake/dev.sh test [CTEST-FLAG...]   build and run the tests
+       cmake/dev.sh bench [FLAG...]        build and run the benchmarks
+       cmake/dev.sh spark [--small]        run the Spark example
+Builds go to build/, or to $ORIEL_BUILD_DIR.
+USAGE
+    exit 2
+    ;;
+esac

@@ -1,0 +1,20 @@
+# Passes if SOURCE fails to compile with the sentence on its first line, `// error: <sentence>`.
+#
+#     cmake -DCOMPILER=c++ -DFLAGS=... -DINCLUDE=include -DSOURCE=file.cpp -P expect_compile_error.cmake
+file(READ "${SOURCE}" text)
+if(NOT text MATCHES "^// error: ([^\r\n]+)")
+  message(FATAL_ERROR "${SOURCE} must start with `// error: <sentence>`")
+endif()
+set(sentence "${CMAKE_MATCH_1}")
+
+separate_arguments(FLAGS)
+execute_process(COMMAND "${COMPILER}" ${FLAGS} -std=c++20 -fsyntax-only "-I${INCLUDE}" "${SOURCE}"
+                RESULT_VARIABLE failed ERROR_VARIABLE diagnostics)
+if(NOT failed)
+  message(FATAL_ERROR "${SOURCE} compiled, but should fail with: ${sentence}")
+endif()
+
+string(FIND "${diagnostics}" "${sentence}" position)
+if(position EQUAL -1)
+  message(FATAL_ERROR "${SOURCE} should fail with: ${sentence}\nThe compiler said:\n${diagnostics}")
+endif()

@@ -1,0 +1,9 @@
+# Each .cpp file here is a whole program.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+find_package(Threads REQUIRED)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  oriel_add_program(${name} ${source})
+  target_link_libraries(${name} PRIVATE fmt::fmt Threads::Threads)
+  set_property(GLOBAL APPEND PROPERTY oriel_examples ${name})
+endforeach()

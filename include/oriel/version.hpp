@@ -1,0 +1,6 @@
+#pragma once
+
+/// The library's version. CMake and the Conan recipe read it from here.
+#define ORIEL_VERSION_MAJOR 0
+#define ORIEL_VERSION_MINOR 1
+#define ORIEL_VERSION_PATCH 0

@@ -1,0 +1,25 @@
+# Plain programs, each built with flags that some users have. They exit non-zero on failure.
+function(add_special_test name)
+  oriel_add_program(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE .)
+  target_link_libraries(${name} PRIVATE Threads::Threads)
+  add_test(NAME special.${name} COMMAND ${name})
+  set_tests_properties(special.${name} PROPERTIES LABELS special)
+endfunction()
+
+add_special_test(no_exceptions special/no_exceptions.cpp)
+target_compile_options(no_exceptions PRIVATE -fno-exceptions -fno-rtti)
+
+# Only the optimiser acts on the assumption that no value is NaN.
+add_special_test(fast_math special/fast_math.cpp)
+target_compile_options(fast_math PRIVATE -O2 -ffast-math)
+target_link_options(fast_math PRIVATE -ffast-math)
+
+if(WIN32)
+  add_special_test(windows_first special/windows_first.cpp)
+endif()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  add_special_test(mixed_march special/march_plain.cpp special/march_native.cpp)
+  set_source_files_properties(special/march_native.cpp PROPERTIES COMPILE_OPTIONS -march=native)
+endif()
