@@ -1,0 +1,46 @@
+# A user's project. WAY says how it gets oriel, and FROM where.
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES CXX)
+enable_testing()
+
+if(WAY STREQUAL "find_package")
+  find_package(oriel ${WANTED_VERSION} CONFIG REQUIRED PATHS "${FROM}" NO_DEFAULT_PATH)
+elseif(WAY STREQUAL "add_subdirectory")
+  add_subdirectory("${FROM}" oriel)
+  set(embedded "${FROM}")
+elseif(WAY STREQUAL "FetchContent")
+  include(FetchContent)
+  FetchContent_Declare(oriel GIT_REPOSITORY "${FROM}" GIT_TAG main)
+  FetchContent_MakeAvailable(oriel)
+  set(embedded "${oriel_SOURCE_DIR}")
+else()
+  message(FATAL_ERROR "WAY must be find_package, add_subdirectory or FetchContent")
+endif()
+
+add_executable(consumer ../consumer.cpp)
+target_link_libraries(consumer PRIVATE oriel::oriel)
+
+# The user gets the target, and none of oriel's flags, dependencies, options, tests or other targets.
+function(expect what actual expected)
+  if(NOT actual STREQUAL expected)
+    message(FATAL_ERROR "oriel's ${what} reached its user: ${actual}")
+  endif()
+endfunction()
+
+foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS LINK_LIBRARIES LINK_OPTIONS)
+  get_property(value TARGET oriel::oriel PROPERTY INTERFACE_${property})
+  expect(${property} "${value}" "")
+endforeach()
+
+get_property(variables DIRECTORY PROPERTY CACHE_VARIABLES)
+list(FILTER variables INCLUDE REGEX "^ORIEL_")
+expect(options "${variables}" "")
+
+if(embedded)
+  get_property(targets DIRECTORY "${embedded}" PROPERTY BUILDSYSTEM_TARGETS)
+  expect(targets "${targets}" oriel)
+  foreach(property SUBDIRECTORIES TESTS IMPORTED_TARGETS)
+    get_property(value DIRECTORY "${embedded}" PROPERTY ${property})
+    expect(${property} "${value}" "")
+  endforeach()
+endif()
