@@ -1,0 +1,113 @@
+// Aggregators that integrate the signal over the window, so the nearest sample on each side counts too.
+#pragma once
+
+#include <cstddef>
+#include <oriel/core/aggregator.hpp>
+#include <oriel/core/length.hpp>
+#include <oriel/core/window_policy.hpp>
+#include <oriel/interpolation/signal.hpp>
+#include <type_traits>
+
+namespace oriel {
+namespace detail {
+
+enum class area_result { average, integral, coverage };
+
+template <area_result Result, rule Rule, class Value>
+struct area_aggregator {
+  static constexpr bool reads_area = true;
+  using sample_type = sample_at<Value>;
+  struct state {
+    sample_type first;
+    sample_type last;
+    area inside;
+  };
+
+  signal<Rule, Value> line;
+  double unit;
+
+  static state lift(const sample_type& sample) { return {sample, sample, {}}; }
+
+  [[nodiscard]] ORIEL_DETAIL_INLINE state combine(const state& a, const state& b) const {
+    return {a.first, b.last, a.inside + (line.between(a.last, b.first) + b.inside)};
+  }
+
+  /// Each pointer is null where there is no sample.
+  real_t<Value> lower(const sample_type* before, const state* held, const sample_type* after,
+                      const frame& window) const {
+    const area whole = held == nullptr
+                           ? line.clipped(before, after, window.start, window.end)
+                           : line.clipped(before, &held->first, window.start, window.end) + held->inside +
+                                 line.clipped(&held->last, after, window.start, window.end);
+    if constexpr (Result == area_result::coverage) {
+      if (window.start >= window.end) return missing<real_t<Value>>();
+      return static_cast<real_t<Value>>(to_double(whole.length) /
+                                        to_double(distance(window.start, window.end)));
+    } else {
+      if (whole.length == 0) return missing<real_t<Value>>();
+      return static_cast<real_t<Value>>(whole.total /
+                                        (Result == area_result::average ? to_double(whole.length) : unit));
+    }
+  }
+
+  /// With no sample after `last` yet: the last time at which one would still change the result.
+  [[nodiscard]] ticks patience(const sample_type* last, const frame& window) const {
+    const ticks from = last == nullptr ? window.start : larger(window.start, last->time);
+    if (from >= window.end) return first_tick;
+    if (Result == area_result::coverage && last != nullptr && line.defined_past_last()) return window.end - 1;
+    // The first instant that is still open has the most to wait for.
+    const ticks open = from + 1;
+    const ticks awaited = line.patience(last, open);
+    const bool bridged_to_open = Rule == rule::linear && last != nullptr && line.expiry(*last) == open;
+    return awaited > open || bridged_to_open ? larger(awaited, window.end - 1) : window.end - 1;
+  }
+};
+
+struct no_unit {
+  template <class Time>
+  [[nodiscard]] double in_ticks() const {
+    return 1;
+  }
+};
+
+template <area_result Result, rule Rule, class Unit = no_unit>
+struct area_of : unbound {
+  static_assert(
+      Rule == rule::forward || Rule == rule::linear,
+      "oriel: time weighting takes fill_forward or linear; the other interpolations give point values only");
+
+  interpolation<Rule> method;
+  Unit unit;
+
+  template <class Value, class Time>
+  [[nodiscard]] area_aggregator<Result, Rule, Value> bind() const {
+    require_number<Value>();
+    return {{method, std::type_identity<Time>{}}, unit.template in_ticks<Time>()};
+  }
+};
+
+}  // namespace detail
+
+/// The area under the signal, over the length for which it is defined.
+///
+///     aggregate(s, tumbling(1h), time_weighted_avg(fill_forward))
+template <detail::rule Rule>
+[[nodiscard]] constexpr auto time_weighted_avg(detail::interpolation<Rule> method) {
+  return detail::area_of<detail::area_result::average, Rule>{{}, method, {}};
+}
+
+/// The area under the signal, with time counted in `unit`s: watts and `1h` give watt-hours.
+template <detail::rule Rule, class Unit>
+[[nodiscard]] auto time_integral(detail::interpolation<Rule> method, Unit unit) {
+  using unit_type = detail::time_unit<detail::family_of<Unit>>;
+  return detail::area_of<detail::area_result::integral, Rule, unit_type>{
+      {}, method, {unit, "an integral's unit"}};
+}
+
+/// The share of the window over which the signal is defined.
+template <detail::rule Rule>
+[[nodiscard]] constexpr auto coverage(detail::interpolation<Rule> method) {
+  return detail::area_of<detail::area_result::coverage, Rule>{{}, method, {}};
+}
+
+}  // namespace oriel

@@ -1,0 +1,82 @@
+// Result columns that grow a piece at a time, so that each piece is written while it is in cache.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <oriel/core/integer.hpp>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace oriel::detail {
+
+/// What a result is written to: itself, if a vector can make blank ones and point to them.
+template <class T>
+using slot_t =
+    std::conditional_t<std::default_initializable<T> && !std::same_as<T, bool>, T, std::optional<T>>;
+
+template <class T>
+T&& take_slot(slot_t<T>& slot) {
+  if constexpr (std::same_as<slot_t<T>, T>) {
+    return std::move(slot);
+  } else {
+    return std::move(*slot);  // NOLINT(bugprone-unchecked-optional-access)
+  }
+}
+
+template <class T>
+std::vector<T> column_from(std::vector<slot_t<T>>&& slots) {
+  if constexpr (std::same_as<slot_t<T>, T>) {
+    return std::move(slots);
+  } else {
+    std::vector<T> column;
+    column.reserve(slots.size());
+    for (slot_t<T>& slot : slots) column.push_back(detail::take_slot<T>(slot));
+    return column;
+  }
+}
+
+/// One thing as itself, several as a tuple.
+template <class... Ts>
+using one_or_tuple_t =
+    std::conditional_t<sizeof...(Ts) == 1, std::tuple_element_t<0, std::tuple<Ts..., void>>,
+                       std::tuple<Ts...>>;
+
+template <class... Ts>
+class growing_columns {
+ public:
+  using pointers = std::tuple<slot_t<Ts>*...>;
+
+  void reserve(std::size_t count) {
+    std::apply([&](auto&... each) { (each.reserve(count), ...); }, columns_);
+    capacity_ = count;
+  }
+
+  /// Adds `count` blank rows. `drain` waits until no other thread is writing, before the rows move.
+  pointers extend(std::size_t count, auto drain) {
+    const std::size_t from = std::exchange(size_, size_ + count);
+    if (size_ > capacity_) {
+      drain();
+      reserve(larger(size_, 2 * capacity_));
+    }
+    return std::apply([&](auto&... each) { return pointers{(each.resize(size_), each.data() + from)...}; },
+                      columns_);
+  }
+
+  one_or_tuple_t<std::vector<Ts>...> take() && {
+    return std::apply(
+        [](auto&... each) {
+          return one_or_tuple_t<std::vector<Ts>...>(detail::column_from<Ts>(std::move(each))...);
+        },
+        columns_);
+  }
+
+ private:
+  std::tuple<std::vector<slot_t<Ts>>...> columns_;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace oriel::detail

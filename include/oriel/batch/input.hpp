@@ -1,0 +1,93 @@
+// One view of the three kinds of input: bare values, a series, and partitions.
+#pragma once
+
+#include <cstddef>
+#include <oriel/core/cursor.hpp>
+#include <oriel/input/column.hpp>
+#include <oriel/input/partitions.hpp>
+#include <oriel/input/series.hpp>
+#include <ranges>
+#include <vector>
+
+namespace oriel::detail {
+
+template <class Rows>
+struct single_input {
+  using key_type = no_key;
+  using rows_type = Rows;
+  static constexpr bool reordered = false;
+
+  Rows rows;
+
+  [[nodiscard]] std::size_t size() const { return rows.size; }
+  [[nodiscard]] static std::size_t key_count() { return 1; }
+  [[nodiscard]] const Rows& rows_of(std::size_t /*key*/) const { return rows; }
+};
+
+template <class T>
+auto slice_of(const std::vector<T>& column, std::size_t first, std::size_t last) {
+  return detail::column_of(std::ranges::subrange(column.begin() + static_cast<std::ptrdiff_t>(first),
+                                                 column.begin() + static_cast<std::ptrdiff_t>(last)));
+}
+
+template <class Key, class Time, class Cell>
+struct grouped_input {
+  using key_type = Key;
+  using rows_type = sorted_rows<const Time*, decltype(detail::slice_of(std::vector<Cell>(), 0, 0))>;
+  static constexpr bool reordered = true;
+
+  const grouped_rows<Key, Time, Cell>* groups;
+
+  [[nodiscard]] std::size_t size() const { return groups->origins.size(); }
+  [[nodiscard]] std::size_t key_count() const { return groups->keys.size(); }
+  [[nodiscard]] rows_type rows_of(std::size_t key) const {
+    const std::size_t first = groups->offsets[key];
+    const std::size_t last = groups->offsets[key + 1];
+    return {groups->times.data() + first, detail::slice_of(groups->values, first, last), last - first};
+  }
+};
+
+template <column_range Values>
+single_input<sorted_rows<no_time_column, column_t<Values>>> view_of(const Values& values) {
+  return {{{}, detail::column_of(values), detail::size_of(values)}};
+}
+
+template <class Times, class Values>
+single_input<sorted_rows<Times, Values>> view_of(const series<Times, Values>& input) {
+  return {input_access::contents(input)};
+}
+
+template <class Key, class Time, class Cell>
+grouped_input<Key, Time, Cell> view_of(const partitions<Key, Time, Cell>& input) {
+  return {&input_access::contents(input)};
+}
+
+template <class Input>
+concept batch_input = requires(const Input& input) { detail::view_of(input); };
+
+template <class View>
+using time_of_t = typename View::rows_type::time_type;
+
+/// The timeline of a key whose rows are all known.
+template <class Times>
+struct whole_timeline {
+  static constexpr bool live = false;
+
+  Times times;
+  std::size_t count;
+
+  [[nodiscard]] std::size_t size() const { return count; }
+  ORIEL_DETAIL_INLINE ticks operator[](std::size_t row) const { return detail::to_ticks(times[row]); }
+  [[nodiscard]] ORIEL_DETAIL_INLINE std::size_t first_after(std::size_t row, ticks time) const {
+    return detail::search_after(*this, row, time);
+  }
+  [[nodiscard]] static bool settled(ticks /*time*/) { return true; }
+  [[nodiscard]] static bool finished() { return true; }
+};
+
+template <class Times, class Values>
+whole_timeline<Times> timeline_of(const sorted_rows<Times, Values>& rows) {
+  return {rows.times, rows.size};
+}
+
+}  // namespace oriel::detail

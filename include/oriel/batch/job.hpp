@@ -1,0 +1,82 @@
+// What the three verbs share: a cutter hands out tasks, engines compute them, an output takes them.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <oriel/batch/input.hpp>
+#include <oriel/batch/pieces.hpp>
+#include <oriel/engine/bulk.hpp>
+#include <oriel/engine/plan.hpp>
+#include <tuple>
+
+namespace oriel::detail {
+
+struct executor_base {};
+
+/// Calls a job's `claim` on one thread at a time, and `compute` for each task that it gives.
+template <class Executor>
+concept executor = std::derived_from<Executor, executor_base>;
+
+struct one_thread : executor_base {
+  template <class Job>
+  static void run(Job& job) {
+    auto worker = job.make_worker();
+    while (job.claim(worker, [] {})) job.compute(worker);
+  }
+};
+
+/// An `Output` has a `place` for each thread. `open` points it at room for a task's results, and
+/// `close` is called once they are written.
+template <class View, class Cutter, class Output, class... Plans>
+struct job {
+  struct worker {
+    bulk_engines<Plans...> engines;
+    task current;
+    typename Output::place place;
+    std::size_t key = highest<std::size_t>;
+  };
+
+  const View* input;
+  Cutter cutter;
+  Output* output;
+  const std::tuple<Plans...>* plans;
+
+  [[nodiscard]] worker make_worker() const { return {bulk_engines<Plans...>(*plans), {}, {}}; }
+
+  bool claim(worker& thread, auto drain) {
+    thread.current.pieces.clear();
+    thread.current.count = 0;
+    cutter.cut(thread.current);
+    if (thread.current.count == 0) return false;
+    output->open(thread.place, thread.current, drain);
+    return true;
+  }
+
+  void compute(worker& thread) const {
+    auto results = thread.place.results;
+    for (const piece& part : thread.current.pieces) {
+      if (part.key != thread.key) thread.engines.forget();
+      thread.key = part.key;
+      thread.engines.fill(input->rows_of(part.key), cutter.frames_of(thread.current, part),
+                          cutter.only_grows(), results);
+      std::apply([&](auto*&... each) { ((each += part.count), ...); }, results);
+    }
+    output->close(thread.place, thread.current);
+  }
+};
+
+template <executor Executor, class View, class Cutter, class Output, class... Plans>
+void run_job(const Executor& threads, const View& input, Cutter cutter, Output& output,
+             const std::tuple<Plans...>& plans) {
+  job<View, Cutter, Output, Plans...> work{&input, std::move(cutter), &output, &plans};
+  threads.run(work);
+}
+
+template <class View, bool OnGrid, class... Given>
+auto plans_for(const Given&... given) {
+  static_assert(sizeof...(Given) > 0, "oriel: name at least one aggregator or interpolation, such as avg()");
+  return std::tuple{
+      detail::make_plan<time_of_t<View>, typename View::rows_type::cell_type, OnGrid>(given)...};
+}
+
+}  // namespace oriel::detail

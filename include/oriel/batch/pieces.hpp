@@ -1,0 +1,135 @@
+// Cuts a call's frames into pieces that are computed independently. The cuts depend on the input
+// alone, so the results do not depend on the number of threads.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <oriel/batch/input.hpp>
+#include <oriel/core/frames.hpp>
+#include <oriel/engine/bulk.hpp>
+#include <utility>
+#include <vector>
+
+namespace oriel::detail {
+
+/// `count` consecutive frames of one key.
+struct piece {
+  std::size_t key = 0;
+  std::size_t from = 0;  // a row for row frames, else a place in the task's list
+  std::size_t count = 0;
+};
+
+/// What a thread takes at a time: one long piece, or the pieces of several short keys.
+struct task {
+  std::vector<piece> pieces;
+  std::vector<frame> frames;
+  std::size_t count = 0;  // of frames, in all pieces
+};
+
+template <class View>
+class row_cutter {
+ public:
+  row_cutter(const View& input, row_reach reach) : input_(&input), reach_(reach) {}
+
+  [[nodiscard]] bool only_grows() const { return reach_.only_grows(); }
+
+  void cut(task& next) {
+    constexpr std::size_t enough = 1024;
+    while (next.count < enough && key_ < input_->key_count()) {
+      const std::size_t rows = input_->rows_of(key_).size;
+      const std::size_t count =
+          lesser(frames_per_piece(only_grows() ? 1 : reach_.within(rows).width()), rows - row_);
+      if (count > 0) next.pieces.push_back({key_, row_, count});
+      next.count += count;
+      row_ += count;
+      if (row_ == rows) {
+        ++key_;
+        row_ = 0;
+      }
+    }
+  }
+
+  [[nodiscard]] row_frames frames_of(const task& /*whole*/, const piece& part) const {
+    const std::size_t rows = input_->rows_of(part.key).size;
+    return {reach_.within(rows), part.from, part.count, rows};
+  }
+
+ private:
+  const View* input_;
+  row_reach reach_;
+  std::size_t key_ = 0;
+  std::size_t row_ = 0;
+};
+
+template <class View, class Cursor>
+class cursor_cutter {
+ public:
+  cursor_cutter(const View& input, Cursor fresh) : input_(&input), fresh_(fresh), cursor_(std::move(fresh)) {}
+
+  [[nodiscard]] bool only_grows() const { return fresh_.only_grows; }
+
+  void cut(task& next) {
+    for (std::size_t work = 0; (work < run_frames || next.count == 0) && key_ < input_->key_count();) {
+      const auto rows = detail::timeline_of(input_->rows_of(key_));
+      const std::size_t from = next.count;
+      bool more = list_run(rows, next);
+      while (more && !repays_restart(next, from)) more = list_run(rows, next);
+      if (next.count > from) next.pieces.push_back({key_, from, next.count - from});
+      if (more) return;
+      work += rows.size() + next.count - from;
+      ++key_;
+      cursor_ = fresh_;
+      row_limit_ = run_rows;
+    }
+  }
+
+  [[nodiscard]] static listed_frames frames_of(const task& whole, const piece& part) {
+    return {whole.frames.data() + part.from, part.count};
+  }
+
+ private:
+  static constexpr std::size_t run_frames = 512;
+  static constexpr std::size_t run_rows = 16'384;
+
+  /// Lists a cache's worth of frames, and gives false once the key has no more.
+  template <timeline Rows>
+  bool list_run(const Rows rows, task& next) {
+    if (next.frames.size() < next.count + run_frames) next.frames.resize(next.count + run_frames);
+    // Locals, since the compiler must assume that a store to a frame changes any member.
+    Cursor cursor = std::move(cursor_);
+    const std::size_t row_limit = row_limit_;
+    frame* listed = next.frames.data() + next.count;
+    const frame* const end = listed + run_frames;
+    bool more = false;
+    while (const std::optional<frame> found = cursor.next(rows)) {
+      if (found->last - found->first < cursor.fewest_rows) continue;
+      *listed++ = {found->first, found->last, found->start, found->end};
+      if (listed == end || found->last >= row_limit) {
+        row_limit_ = found->last + run_rows;
+        more = true;
+        break;
+      }
+    }
+    next.count = static_cast<std::size_t>(listed - next.frames.data());
+    cursor_ = std::move(cursor);
+    return more;
+  }
+
+  /// The next piece reads again the rows that its first frame shares with this one's last.
+  [[nodiscard]] bool repays_restart(const task& next, std::size_t from) const {
+    constexpr std::size_t work_per_shared_row = 16;
+    if (next.count - from < 2) return false;
+    const frame& last = next.frames[next.count - 1];
+    const std::size_t shared = larger(next.frames[next.count - 2].last, last.first) - last.first;
+    const std::size_t work = next.count - from + (last.last - next.frames[from].last);
+    return only_grows() || work / work_per_shared_row >= shared;
+  }
+
+  const View* input_;
+  Cursor fresh_;
+  Cursor cursor_;
+  std::size_t key_ = 0;
+  std::size_t row_limit_ = run_rows;
+};
+
+}  // namespace oriel::detail

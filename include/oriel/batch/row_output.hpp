@@ -1,0 +1,73 @@
+// Where `rolling` puts its results: one for each row, in the input's own order.
+#pragma once
+
+#include <cstddef>
+#include <oriel/batch/columns.hpp>
+#include <oriel/batch/pieces.hpp>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace oriel::detail {
+
+/// New columns, for rows that are computed in the input's order.
+template <class... Results>
+struct appended_output {
+  struct place {
+    std::tuple<slot_t<Results>*...> results;
+  };
+
+  growing_columns<Results...> columns;
+
+  void open(place& at, const task& next, auto drain) { at.results = columns.extend(next.count, drain); }
+  static void close(const place& /*at*/, const task& /*done*/) {}
+};
+
+/// Columns that exist, for rows that are computed in the input's order.
+template <class... Targets>
+struct direct_output {
+  struct place {
+    std::tuple<Targets*...> results;
+  };
+
+  std::tuple<Targets*...> unwritten;
+
+  void open(place& at, const task& next, auto /*drain*/) {
+    at.results = unwritten;
+    std::apply([&](auto*&... each) { ((each += next.count), ...); }, unwritten);
+  }
+  static void close(const place& /*at*/, const task& /*done*/) {}
+};
+
+/// Columns that exist, for rows that partitioning has moved.
+template <class Targets, class... Results>
+struct scattered_output {
+  struct place {
+    std::tuple<slot_t<Results>*...> results;
+    std::tuple<std::vector<slot_t<Results>>...> staged;
+    const std::size_t* origins = nullptr;
+  };
+
+  Targets targets;
+  const std::size_t* origins;  // of the rows not yet handed out
+
+  void open(place& at, const task& next, auto /*drain*/) {
+    at.origins = std::exchange(origins, origins + next.count);
+    at.results = std::apply(
+        [&](auto&... each) {
+          return std::tuple{(each.resize(larger(each.size(), next.count)), each.data())...};
+        },
+        at.staged);
+  }
+
+  void close(const place& at, const task& done) const {
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+      for (std::size_t row = 0; row < done.count; ++row) {
+        ((std::get<I>(targets)[at.origins[row]] = detail::take_slot<Results>(std::get<I>(at.results)[row])),
+         ...);
+      }
+    }(std::index_sequence_for<Results...>{});
+  }
+};
+
+}  // namespace oriel::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <concepts>
+#include <cstdio>
+#include <cstdlib>
+#include <oriel/core/compiler.hpp>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+
+namespace oriel {
+
+enum class error_kind { invalid_argument, length_mismatch, unsorted, overflow, too_many_windows };
+
+/// Thrown for bad arguments and data. The message says what was wrong, where, and the mend.
+class error : public std::runtime_error {
+ public:
+  error(error_kind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
+
+  [[nodiscard]] error_kind kind() const noexcept { return kind_; }
+
+ private:
+  error_kind kind_;
+};
+
+namespace detail {
+
+template <class Part>
+void append_part(std::string& message, const Part& part) {
+  if constexpr (std::is_arithmetic_v<Part>) {
+    message += std::to_string(part);
+  } else {
+    message += part;
+  }
+}
+
+template <class... Parts>
+ORIEL_DETAIL_COLD error make_error(error_kind kind, Parts... parts) {
+  std::string message = "oriel: ";
+  (detail::append_part(message, parts), ...);
+  return {kind, message};
+}
+
+[[noreturn]] ORIEL_DETAIL_COLD inline void report(const error& problem) {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+  throw error(problem);
+#else
+  std::fputs(problem.what(), stderr);
+  std::fputc('\n', stderr);
+  std::abort();
+#endif
+}
+
+template <class... Parts>
+[[noreturn]] ORIEL_DETAIL_COLD void fail(error_kind kind, Parts... parts) {
+  detail::report(detail::make_error(kind, parts...));
+}
+
+template <class... Parts>
+constexpr void require(bool holds, Parts... parts) {
+  if (!holds) detail::fail(error_kind::invalid_argument, parts...);
+}
+
+}  // namespace detail
+}  // namespace oriel

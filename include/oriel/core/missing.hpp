@@ -1,0 +1,102 @@
+// A cell is a value or is missing: NaN, or an empty std::optional.
+//
+// NaN and infinity are recognised by their bits, read from memory, because -ffast-math lets the
+// compiler assume that a floating-point operand is neither.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <oriel/core/compiler.hpp>
+#include <type_traits>
+
+namespace oriel::detail {
+
+template <class Cell>
+struct cell_traits {
+  using value = Cell;
+};
+template <class Value>
+struct cell_traits<std::optional<Value>> {
+  using value = Value;
+};
+
+template <class Cell>
+using value_t = typename cell_traits<Cell>::value;
+
+template <class Cell>
+concept optional_cell = !std::same_as<Cell, value_t<Cell>>;
+
+template <class Cell>
+concept can_be_missing = optional_cell<Cell> || std::floating_point<Cell>;
+
+/// The type that holds a `T` or is missing.
+template <class T>
+using maybe_t = std::conditional_t<can_be_missing<T>, T, std::optional<T>>;
+
+template <class Real>
+concept binary_float = std::same_as<Real, double> || std::same_as<Real, float>;
+
+template <binary_float Real>
+struct float_bits {
+  using type = std::conditional_t<std::same_as<Real, float>, std::uint32_t, std::uint64_t>;
+  static constexpr type sign = type{1} << (8 * sizeof(Real) - 1);
+  static constexpr type infinity =
+      static_cast<type>(std::same_as<Real, float> ? 0x7f80'0000ULL : 0x7ff0'0000'0000'0000ULL);
+  static constexpr type quiet_nan = infinity | (infinity >> 1);
+
+  ORIEL_DETAIL_INLINE static type of(const Real& value) {
+    type bits = 0;
+    std::memcpy(&bits, &value, sizeof bits);
+    return bits;
+  }
+  ORIEL_DETAIL_INLINE static type magnitude(const Real& value) { return of(value) & ~sign; }
+
+  /// Passes through a volatile, so that the compiler cannot see a NaN or an infinity to discard.
+  static Real opaque(type pattern) {
+    const volatile type hidden = pattern;
+    const type bits = hidden;
+    Real value = 0;
+    std::memcpy(&value, &bits, sizeof value);
+    return value;
+  }
+};
+
+ORIEL_DETAIL_INLINE bool is_finite(const double& value) {
+  return float_bits<double>::magnitude(value) < float_bits<double>::infinity;
+}
+
+template <class Cell>
+ORIEL_DETAIL_INLINE bool is_missing([[maybe_unused]] const Cell& cell) {
+  if constexpr (optional_cell<Cell>) {
+    return !cell.has_value() || detail::is_missing(*cell);
+  } else if constexpr (binary_float<Cell>) {
+    return float_bits<Cell>::magnitude(cell) > float_bits<Cell>::infinity;
+  } else if constexpr (std::floating_point<Cell>) {
+    return detail::is_missing(static_cast<double>(cell));
+  } else {
+    return false;
+  }
+}
+
+/// The value of a cell that is not missing.
+template <class Cell>
+ORIEL_DETAIL_INLINE const value_t<Cell>& value_of(const Cell& cell) {
+  if constexpr (optional_cell<Cell>) {
+    return *cell;  // NOLINT(bugprone-unchecked-optional-access)
+  } else {
+    return cell;  // NOLINT(bugprone-return-const-ref-from-parameter)
+  }
+}
+
+template <can_be_missing Cell>
+Cell missing() {
+  if constexpr (optional_cell<Cell>) {
+    return std::nullopt;
+  } else {
+    return static_cast<Cell>(float_bits<double>::opaque(float_bits<double>::quiet_nan));
+  }
+}
+
+}  // namespace oriel::detail

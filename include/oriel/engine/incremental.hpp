@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <oriel/core/missing.hpp>
+#include <oriel/core/window_policy.hpp>
+#include <oriel/engine/plan.hpp>
+#include <utility>
+
+namespace oriel::detail {
+
+/// The engine of incremental aggregators: it tells a copy of the aggregator what enters and leaves.
+template <class Plan>
+class incremental_engine {
+  using aggregator_type = typename Plan::aggregator_type;
+
+ public:
+  using result_type = typename Plan::template result_for<decltype(std::declval<aggregator_type&>().result())>;
+
+  template <class Source>
+  result_type evaluate(const Plan& plan, const Source& source, const frame& window) {
+    if (!running_) running_.emplace(plan.aggregator);
+    release(plan, source, window.first);
+    for (; last_ < window.last; ++last_) {
+      const auto& cell = source.cell(last_);
+      if (detail::is_missing(cell)) continue;
+      (*running_)->insert(detail::value_of(cell));
+      ++count_;
+    }
+    if (!plan.answers(count_)) return plan.template unanswered<result_type>();
+    return (*running_)->result();
+  }
+
+  /// Rows before `row` are about to be forgotten.
+  template <class Source>
+  void release(const Plan& /*plan*/, const Source& source, std::size_t row) {
+    for (; running_ && first_ < lesser(row, last_); ++first_) {
+      const auto& cell = source.cell(first_);
+      if (detail::is_missing(cell)) continue;
+      (*running_)->erase(detail::value_of(cell));
+      --count_;
+    }
+    if (row > last_) first_ = last_ = row;
+  }
+
+  void restart(const Plan& /*plan*/) { *this = {}; }
+  static void reserve(std::size_t /*rows*/) {}
+
+ private:
+  std::optional<assignable<aggregator_type>> running_;
+  std::size_t first_ = 0;
+  std::size_t last_ = 0;
+  std::size_t count_ = 0;
+};
+
+}  // namespace oriel::detail

@@ -1,0 +1,93 @@
+// The merged state of a run of rows. Counting its values spares aggregators an identity element.
+#pragma once
+
+#include <cstddef>
+#include <oriel/core/aggregator.hpp>
+#include <oriel/core/missing.hpp>
+#include <oriel/core/sample.hpp>
+#include <oriel/engine/ring.hpp>
+#include <type_traits>
+#include <utility>
+
+namespace oriel::detail {
+
+template <class Cell>
+ORIEL_DETAIL_INLINE sample_at<value_t<Cell>> sample_of(ticks time, const Cell& cell) {
+  return {time, cell};
+}
+
+template <class Plan>
+ORIEL_DETAIL_INLINE auto lift(const Plan& plan, [[maybe_unused]] typename Plan::time_type time,
+                              const typename Plan::cell_type& cell) {
+  using aggregator = typename Plan::aggregator_type;
+  if constexpr (reads_area<aggregator>) {
+    return aggregator::lift(detail::sample_of(to_ticks(time), cell));
+  } else if constexpr (lifts_value<aggregator, typename Plan::value_type>) {
+    return plan.aggregator->lift(detail::value_of(cell));
+  } else {
+    return plan.aggregator->lift(time, detail::value_of(cell));
+  }
+}
+
+/// Whether the aggregator is shown this cell. A signal that breaks at missing values needs those too.
+template <class Plan>
+ORIEL_DETAIL_INLINE bool takes([[maybe_unused]] const Plan& plan, const typename Plan::cell_type& cell) {
+  if constexpr (reads_signal<typename Plan::aggregator_type>) {
+    return !detail::is_missing(cell) || plan.aggregator->line.keeps_missing();
+  } else {
+    return !detail::is_missing(cell);
+  }
+}
+
+template <class Plan>
+struct partial {
+  using time_type = typename Plan::time_type;
+  using cell_type = typename Plan::cell_type;
+  using state_type =
+      decltype(detail::lift(std::declval<const Plan&>(), time_type{}, std::declval<const cell_type&>()));
+
+  std::size_t count = 0;  // the state means nothing while this is 0
+  room<state_type> state;
+
+  ORIEL_DETAIL_INLINE void append(const Plan& plan, time_type time, const cell_type& cell) {
+    if (!detail::takes(plan, cell)) [[unlikely]]
+      return;
+    if (count++ == 0) [[unlikely]] {
+      state.held = detail::lift(plan, time, cell);
+    } else {
+      *state = plan.aggregator->combine(std::move(*state), detail::lift(plan, time, cell));
+    }
+  }
+
+  ORIEL_DETAIL_INLINE static partial merge(const Plan& plan, const partial& earlier, const partial& later) {
+    if (earlier.count == 0) [[unlikely]]
+      return later;
+    if (later.count == 0) [[unlikely]]
+      return earlier;
+    return {earlier.count + later.count,
+            {state_type(plan.aggregator->combine(*earlier.state, *later.state))}};
+  }
+};
+
+/// Rows that a stream has already merged into panes, one partial each.
+template <class Source>
+concept pane_source = requires(const Source& source) { source.pane(std::size_t{}); };
+
+template <class Plan, class Source>
+ORIEL_DETAIL_INLINE void append_row(partial<Plan>& total, const Plan& plan, const Source& source,
+                                    std::size_t row) {
+  if constexpr (pane_source<Source>) {
+    total = partial<Plan>::merge(plan, total, source.pane(row));
+  } else {
+    total.append(plan, source.time(row), source.cell(row));
+  }
+}
+
+template <class Plan, class Source>
+ORIEL_DETAIL_INLINE partial<Plan> partial_at(const Plan& plan, const Source& source, std::size_t row) {
+  partial<Plan> single;
+  detail::append_row(single, plan, source, row);
+  return single;
+}
+
+}  // namespace oriel::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <oriel/core/compiler.hpp>
+#include <oriel/core/integer.hpp>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace oriel::detail {
+
+/// Room for a `T`, even one with no default constructor. Unlike a `bool`, it can stand in a vector.
+template <class T>
+struct room {
+  std::conditional_t<std::default_initializable<T>, T, std::optional<T>> held{};
+
+  ORIEL_DETAIL_INLINE const T& operator*() const {
+    if constexpr (std::default_initializable<T>) {
+      return held;
+    } else {
+      return *held;  // NOLINT(bugprone-unchecked-optional-access)
+    }
+  }
+  ORIEL_DETAIL_INLINE T& operator*() {
+    return const_cast<T&>(*std::as_const(*this));
+  }  // NOLINT(*-const-cast)
+};
+
+/// A queue whose items keep their numbers: it holds those from `first()` up to `last()`.
+template <class T>
+class ring {
+ public:
+  [[nodiscard]] std::size_t first() const { return first_; }
+  [[nodiscard]] std::size_t last() const { return last_; }
+  [[nodiscard]] bool empty() const { return first_ == last_; }
+
+  const T& operator[](std::size_t number) const { return *items_[number & mask_]; }
+  T& operator[](std::size_t number) { return *items_[number & mask_]; }
+
+  ORIEL_DETAIL_INLINE void push(T item) {
+    if (last_ - first_ > mask_ || items_.empty()) [[unlikely]]
+      reserve(last_ - first_ + 1);
+    items_[last_ & mask_].held = std::move(item);
+    ++last_;
+  }
+
+  /// Forgets the items before `number`. If that is all of them, the next item takes that number.
+  void drop_before(std::size_t number) {
+    first_ = larger(first_, number);
+    last_ = larger(last_, number);
+  }
+
+  void clear() { first_ = last_ = 0; }
+
+  ORIEL_DETAIL_NOINLINE void reserve(std::size_t count) {
+    if (count <= items_.size()) return;
+    std::vector<room<T>> grown(std::bit_ceil(lesser(larger(count, 2), highest<std::size_t> / 2)));
+    for (std::size_t number = first_; number != last_; ++number) {
+      grown[number & (grown.size() - 1)] = std::move(items_[number & mask_]);
+    }
+    items_ = std::move(grown);
+    mask_ = items_.size() - 1;
+  }
+
+ private:
+  std::vector<room<T>> items_;
+  std::size_t mask_ = 0;
+  std::size_t first_ = 0;
+  std::size_t last_ = 0;
+};
+
+}  // namespace oriel::detail

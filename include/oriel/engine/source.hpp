@@ -1,0 +1,48 @@
+// The rows of a batch call, as one aggregator sees them.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <oriel/engine/plan.hpp>
+#include <oriel/kernel/work.hpp>
+#include <type_traits>
+
+namespace oriel::detail {
+
+template <class Rows, class Plan>
+struct batch_source {
+  using cell_type = typename Plan::cell_type;
+  static constexpr bool keeps_rows = true;
+  static constexpr bool contiguous =
+      std::same_as<decltype(Rows::values), const cell_type*> && std::same_as<decltype(Plan::path), whole_row>;
+
+  Rows rows;
+  const Plan* plan;
+
+  [[nodiscard]] std::size_t size() const { return rows.size; }
+  [[nodiscard]] ORIEL_DETAIL_INLINE typename Plan::time_type time(std::size_t row) const {
+    return rows.times[row];
+  }
+
+  [[nodiscard]] ORIEL_DETAIL_INLINE decltype(auto) cell(std::size_t row) const {
+    if constexpr (std::is_lvalue_reference_v<decltype(rows.values[row])>) {
+      return plan->path(rows.values[row]);
+    } else {
+      return cell_type(plan->path(rows.values[row]));
+    }
+  }
+
+  /// The cells of rows `[first, last)` side by side, in `spare` if they do not lie so already.
+  const cell_type* side_by_side(std::size_t first, [[maybe_unused]] std::size_t last,
+                                [[maybe_unused]] scratch<cell_type>& spare) const {
+    if constexpr (contiguous) {
+      return rows.values + first;
+    } else {
+      cell_type* const cells = spare.get(last - first);
+      for (std::size_t row = first; row < last; ++row) cells[row - first] = cell(row);
+      return cells;
+    }
+  }
+};
+
+}  // namespace oriel::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <oriel/core/time.hpp>
+#include <oriel/input/check.hpp>
+#include <oriel/input/column.hpp>
+#include <type_traits>
+
+namespace oriel {
+namespace detail {
+
+struct assume_sorted_t {
+  explicit assume_sorted_t() = default;
+};
+
+template <class... Ranges>
+constexpr void require_lasting() {
+  static_assert((lasting_range<Ranges> && ...),
+                "oriel: a series only views its columns, so it cannot take a temporary container; "
+                "name the container first");
+}
+
+}  // namespace detail
+
+/// Skips the order check of a `series`. Results over rows that are out of order mean nothing.
+inline constexpr detail::assume_sorted_t assume_sorted{};
+
+/// A view of rows in time order. It checks lengths and order, and copies nothing.
+///
+///     series s{times, values};
+///     series prices{trades, &Trade::time, &Trade::price};
+///     series whole_rows{trades, &Trade::time};
+///
+/// The template arguments are deduced, and are no part of the interface.
+template <class TimeColumn, class ValueColumn>
+class series {
+ public:
+  // NOLINTBEGIN(cppcoreguidelines-missing-std-forward): forwarding references only tell temporaries apart.
+  template <detail::column_range Times, detail::column_range Values>
+  series(detail::assume_sorted_t /*unchecked*/, Times&& times, Values&& values)
+      : contents_{detail::column_of(times), detail::column_of(values), detail::size_of(values)} {
+    detail::require_lasting<Times, Values>();
+    detail::require_time<detail::cell_t<TimeColumn>>();
+    detail::report_any(detail::check_lengths(detail::size_of(times), "times", size()));
+  }
+
+  template <class Rows, detail::field_of<Rows> TimeOf, detail::field_of<Rows> ValueOf = std::identity>
+  series(detail::assume_sorted_t /*unchecked*/, Rows&& rows, TimeOf time_of, ValueOf value_of = {})
+      : contents_{detail::column_of(rows, time_of), detail::column_of(rows, value_of),
+                  detail::size_of(rows)} {
+    detail::require_lasting<Rows>();
+    detail::require_time<detail::cell_t<TimeColumn>>();
+  }
+  // NOLINTEND(cppcoreguidelines-missing-std-forward)
+
+  template <detail::column_range Times, detail::column_range Values>
+  series(Times&& times, Values&& values)
+      : series(assume_sorted, std::forward<Times>(times), std::forward<Values>(values)) {
+    detail::report_any(detail::check_order(contents_.times, size()));
+  }
+
+  template <class Rows, detail::field_of<Rows> TimeOf, detail::field_of<Rows> ValueOf = std::identity>
+  series(Rows&& rows, TimeOf time_of, ValueOf value_of = {})
+      : series(assume_sorted, std::forward<Rows>(rows), time_of, value_of) {
+    detail::report_any(detail::check_order(contents_.times, size()));
+  }
+
+  [[nodiscard]] std::size_t size() const { return contents_.size; }
+  [[nodiscard]] bool empty() const { return size() == 0; }
+
+ private:
+  friend detail::input_access;
+  detail::sorted_rows<TimeColumn, ValueColumn> contents_;
+};
+
+template <detail::column_range Times, detail::column_range Values>
+series(Times&&, Values&&) -> series<detail::column_t<Times>, detail::column_t<Values>>;
+
+template <detail::column_range Times, detail::column_range Values>
+series(detail::assume_sorted_t, Times&&, Values&&)
+    -> series<detail::column_t<Times>, detail::column_t<Values>>;
+
+template <class Rows, detail::field_of<Rows> TimeOf, detail::field_of<Rows> ValueOf = std::identity>
+series(Rows&&, TimeOf, ValueOf = {})
+    -> series<detail::column_t<Rows, TimeOf>, detail::column_t<Rows, ValueOf>>;
+
+template <class Rows, detail::field_of<Rows> TimeOf, detail::field_of<Rows> ValueOf = std::identity>
+series(detail::assume_sorted_t, Rows&&, TimeOf, ValueOf = {})
+    -> series<detail::column_t<Rows, TimeOf>, detail::column_t<Rows, ValueOf>>;
+
+}  // namespace oriel

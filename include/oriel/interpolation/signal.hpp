@@ -1,0 +1,171 @@
+// The signal between two neighbouring samples: its value at a point, and its area over a stretch.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <oriel/core/length.hpp>
+#include <oriel/core/missing.hpp>
+#include <oriel/core/number.hpp>
+#include <oriel/core/sample.hpp>
+#include <oriel/interpolation/method.hpp>
+#include <type_traits>
+
+namespace oriel::detail {
+
+/// An area in value x ticks, and the ticks over which the signal was defined.
+struct area {
+  double total = 0;
+  std::uint64_t length = 0;
+
+  friend area operator+(area a, area b) { return {a.total + b.total, a.length + b.length}; }
+};
+
+/// Wherever a pair of samples is passed, a null one means that there is none on that side.
+template <rule Rule, class Value>
+class signal {
+ public:
+  using sample_type = sample_at<Value>;
+  using result_type = maybe_t<std::conditional_t<Rule == rule::linear, real_t<Value>, Value>>;
+
+  template <class Time>
+  signal(const interpolation<Rule>& method, std::type_identity<Time> /*time*/)
+      : outside_(options_of(method).outside), breaks_(options_of(method).breaks) {
+    if constexpr (Rule == rule::linear) require_number<Value>();
+    if constexpr (time_type<Time>) {
+      if (const auto& gap = options_of(method).max_gap)
+        gap_ = static_cast<std::uint64_t>(clamped_ticks<Time>(*gap));
+    }
+  }
+
+  [[nodiscard]] bool keeps_missing() const { return breaks_; }
+
+  /// `before` is the last sample at or before `time`, and `after` the first one past it.
+  ORIEL_DETAIL_INLINE result_type value(const sample_type* before, const sample_type* after,
+                                        ticks time) const {
+    if (before == nullptr) [[unlikely]] {
+      return after != nullptr && holds_first() ? copy(*after, distance(time, after->time)) : nothing();
+    }
+    const std::uint64_t since = distance(before->time, time);
+    if (since == 0) return copy(*before, 0);
+    if (after == nullptr) [[unlikely]]
+      return holds_last() ? copy(*before, since) : nothing();
+
+    const std::uint64_t until = distance(time, after->time);
+    if constexpr (Rule == rule::forward) {
+      return copy(*before, since);
+    } else if constexpr (Rule == rule::backward) {
+      return copy(*after, until);
+    } else if constexpr (Rule == rule::nearest) {
+      return since <= until ? copy(*before, since) : copy(*after, until);
+    } else {
+      if (!bridges(*before, *after)) return nothing();
+      if constexpr (Rule == rule::larger) {
+        return value_of(before->value) < value_of(after->value) ? after->value : before->value;
+      } else {
+        return static_cast<result_type>(on_line(*before, *after, to_double(since), to_double(until)));
+      }
+    }
+  }
+
+  /// The area from one sample to the next.
+  ORIEL_DETAIL_INLINE area between(const sample_type& before, const sample_type& after) const {
+    const std::uint64_t length = distance(before.time, after.time);
+    if constexpr (Rule == rule::forward) {
+      return flat(before, lesser(length, gap_));
+    } else {
+      if (length == 0 || !bridges(before, after)) return {};
+      return {(height(before) / 2 + height(after) / 2) * to_double(length), length};
+    }
+  }
+
+  /// The part of the area between two samples that lies in [from, to].
+  area clipped(const sample_type* before, const sample_type* after, ticks from, ticks to) const {
+    if (before != nullptr) from = larger(from, before->time);
+    if (after != nullptr) to = lesser(to, after->time);
+    if (from >= to) return {};
+    const std::uint64_t length = distance(from, to);
+    if (before == nullptr) return after != nullptr && holds_first() ? flat(*after, length) : area{};
+    if (after == nullptr && !holds_last()) return {};
+
+    const std::uint64_t since = distance(before->time, from);
+    if (Rule == rule::forward || after == nullptr)
+      return flat(*before, lesser(length, gap_ - lesser(since, gap_)));
+    if (!bridges(*before, *after)) return {};
+    const double half = to_double(length) / 2;
+    const double middle =
+        on_line(*before, *after, to_double(since) + half, to_double(distance(to, after->time)) + half);
+    return {middle * to_double(length), length};
+  }
+
+  /// With no sample after `time` yet: the last time at which one would still change the value there.
+  [[nodiscard]] ticks patience(const sample_type* before, ticks time) const {
+    if (before == nullptr) return holds_first() ? reach_from(time, gap_) : time;
+    const std::uint64_t since = distance(before->time, time);
+    if (since == 0) return time;
+    const bool reaches = !is_missing(before->value) && since <= gap_;
+    if constexpr (Rule == rule::backward) {
+      return reach_from(time, gap_);
+    } else if constexpr (Rule == rule::forward || Rule == rule::nearest) {
+      if (reaches && !holds_last()) return last_tick;  // any later sample makes the value defined
+      return Rule == rule::forward ? time : reach_from(time, lesser(since - 1, gap_));
+    } else {
+      return reaches ? reach_from(before->time, gap_) : time;
+    }
+  }
+
+  /// Whether it is known where the signal is defined before the next sample comes.
+  [[nodiscard]] bool defined_past_last() const { return gap_ == endless && !breaks_ && holds_last(); }
+
+  /// The last time at which it matters that there was this sample.
+  [[nodiscard]] ticks expiry(const sample_type& last) const {
+    const bool reaches_back = Rule == rule::backward || Rule == rule::nearest;
+    return reaches_back && outside_ != edge::hold ? last_tick : reach_from(last.time, gap_);
+  }
+
+ private:
+  static constexpr std::uint64_t endless = highest<std::uint64_t>;
+
+  static result_type nothing() { return missing<result_type>(); }
+  static double height(const sample_type& sample) { return static_cast<double>(value_of(sample.value)); }
+  static ticks reach_from(ticks time, std::uint64_t length) {
+    return step_forward(time, lesser(length, distance(time, last_tick)));
+  }
+
+  /// Measured from the nearer sample, so that the share keeps its digits.
+  ORIEL_DETAIL_INLINE static double on_line(const sample_type& before, const sample_type& after, double since,
+                                            double until) {
+    const sample_type* const ends[] = {&before, &after};  // NOLINT(*-c-arrays): picked without a branch
+    const std::size_t nearer = until < since ? 1 : 0;
+    return detail::blend(value_of(ends[nearer]->value), value_of(ends[1 - nearer]->value),
+                         lesser(since, until) / (since + until));
+  }
+
+  // With a `max_gap`, a held edge counts as one more long gap.
+  [[nodiscard]] bool holds_first() const {
+    return outside_ == edge::hold && (gap_ == endless || Rule == rule::backward || Rule == rule::nearest);
+  }
+  [[nodiscard]] bool holds_last() const {
+    return outside_ != edge::missing && (gap_ == endless || Rule == rule::forward || Rule == rule::nearest);
+  }
+
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool bridges(const sample_type& before, const sample_type& after) const {
+    return distance(before.time, after.time) <= gap_ &&
+           !(breaks_ && (is_missing(before.value) || is_missing(after.value)));
+  }
+
+  [[nodiscard]] result_type copy(const sample_type& sample, std::uint64_t reach) const {
+    if (reach > gap_ || is_missing(sample.value)) return nothing();
+    return static_cast<value_t<result_type>>(value_of(sample.value));
+  }
+
+  [[nodiscard]] ORIEL_DETAIL_INLINE area flat(const sample_type& sample, std::uint64_t length) const {
+    if (length == 0 || (breaks_ && is_missing(sample.value))) return {};
+    return {height(sample) * to_double(length), length};
+  }
+
+  std::uint64_t gap_ = endless;
+  edge outside_;
+  bool breaks_;
+};
+
+}  // namespace oriel::detail

@@ -1,0 +1,105 @@
+// What the kernels are given. None of it depends on the instruction set.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <oriel/core/aggregator.hpp>
+#include <oriel/core/integer.hpp>
+#include <oriel/core/missing.hpp>
+#include <oriel/core/number.hpp>
+#include <oriel/core/percentile.hpp>
+#include <span>
+#include <vector>
+
+namespace oriel::detail {
+
+/// Memory that is reused from piece to piece, aligned to a cache line.
+template <class T>
+class scratch {
+ public:
+  /// What it held before may be lost.
+  T* get(std::size_t count) {
+    constexpr std::size_t line = 64;
+    if (items_.size() < count + line) {
+      items_ = std::vector<T>();
+      items_.resize(count + line);
+    }
+    void* start = items_.data();
+    std::size_t space = items_.size() * sizeof(T);
+    return std::has_single_bit(sizeof(T)) ? static_cast<T*>(std::align(line, sizeof(T), start, space))
+                                          : items_.data();
+  }
+
+ private:
+  std::vector<T> items_;
+};
+
+/// One percentile to compute for a run of frames. The rule says which of the two columns it fills.
+template <class Value>
+struct percentile_request {
+  percentile_rule rule;
+  std::size_t fewest = 1;
+  real_t<Value>* interpolated = nullptr;
+  maybe_t<Value>* picked = nullptr;
+
+  /// `high` is read only if `share` is not 0.
+  ORIEL_DETAIL_INLINE void answer(std::size_t number, Value low, Value high, double share) const {
+    if (rule.discrete) {
+      picked[number] = low;
+    } else {
+      interpolated[number] =
+          static_cast<real_t<Value>>(share == 0 ? static_cast<double>(low) : detail::blend(low, high, share));
+    }
+  }
+
+  void leave_missing(std::size_t number) const {
+    if (rule.discrete) {
+      picked[number] = missing<maybe_t<Value>>();
+    } else {
+      interpolated[number] = missing<real_t<Value>>();
+    }
+  }
+};
+
+/// The rows of one block, sorted once for all the frames that lie in it.
+template <class Value>
+struct ranked_block {
+  std::size_t base = 0;  // the first row
+  std::size_t rows = 0;
+  std::size_t present = 0;  // missing values take the ranks from here on
+  Value* sorted = nullptr;
+  std::uint32_t* ranks = nullptr;  // by row, from `base`
+};
+
+/// A block is a power of two, and holds the frame at least twice more so that most of it gives results.
+constexpr std::size_t block_rows(std::size_t width) { return std::bit_ceil(larger(3 * width, 128)); }
+
+/// Past this width a block is too large for any cache, and the heaps take over.
+inline constexpr std::size_t widest_ranked_frame = std::size_t{1} << 22;
+
+template <class Value>
+struct order_scratch {
+  scratch<double> keys;
+  scratch<Value> values;
+  scratch<std::uint32_t> ranks;
+  scratch<std::uint32_t> tallies;
+  scratch<std::uint64_t> bits;
+  std::vector<std::size_t> descents;
+};
+
+/// `count` frames of `width` rows, the first of which starts at `rows`. A few rows past the last
+/// frame, `overhang`, are read too.
+template <class Real>
+struct scan_work {
+  static constexpr std::size_t overhang = 8;
+
+  const Real* rows = nullptr;
+  std::size_t width = 0;
+  std::size_t count = 0;
+  std::size_t fewest = 1;
+  Real* results = nullptr;
+};
+
+}  // namespace oriel::detail

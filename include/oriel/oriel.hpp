@@ -1,0 +1,51 @@
+// oriel: windows over time series, in batch and live. This header gives all but parallel.hpp and fmt.hpp.
+#pragma once
+
+// IWYU pragma: begin_exports
+#include <oriel/aggregator/count.hpp>
+#include <oriel/aggregator/ewma.hpp>
+#include <oriel/aggregator/extreme.hpp>
+#include <oriel/aggregator/first_last.hpp>
+#include <oriel/aggregator/increase.hpp>
+#include <oriel/aggregator/mad.hpp>
+#include <oriel/aggregator/min_count.hpp>
+#include <oriel/aggregator/paired.hpp>
+#include <oriel/aggregator/percentile.hpp>
+#include <oriel/aggregator/sampled.hpp>
+#include <oriel/aggregator/slope.hpp>
+#include <oriel/aggregator/sum.hpp>
+#include <oriel/aggregator/time_weighted.hpp>
+#include <oriel/aggregator/value_at.hpp>
+#include <oriel/aggregator/variance.hpp>
+#include <oriel/aggregator/whole_window.hpp>
+#include <oriel/batch/aggregate.hpp>
+#include <oriel/batch/resample.hpp>
+#include <oriel/batch/rolling.hpp>
+#include <oriel/core/aggregator.hpp>
+#include <oriel/core/error.hpp>
+#include <oriel/core/projection.hpp>
+#include <oriel/core/window_policy.hpp>
+#include <oriel/input/check.hpp>
+#include <oriel/input/partitions.hpp>
+#include <oriel/input/series.hpp>
+#include <oriel/interpolation/method.hpp>
+#include <oriel/live/keyed_stream.hpp>
+#include <oriel/live/moving.hpp>
+#include <oriel/live/stream.hpp>
+#include <oriel/sampling/fixed.hpp>
+#include <oriel/sampling/lttb.hpp>
+#include <oriel/sampling/reservoir.hpp>
+#include <oriel/sampling/sample.hpp>
+#include <oriel/sampling/uniform.hpp>
+#include <oriel/sampling/universe.hpp>
+#include <oriel/version.hpp>
+#include <oriel/window/calendar.hpp>
+#include <oriel/window/every.hpp>
+#include <oriel/window/hopping.hpp>
+#include <oriel/window/listed.hpp>
+#include <oriel/window/range.hpp>
+#include <oriel/window/rows.hpp>
+#include <oriel/window/session.hpp>
+#include <oriel/window/sliding.hpp>
+#include <oriel/window/snapshot.hpp>
+// IWYU pragma: end_exports

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <oriel/core/integer.hpp>
+#include <oriel/sampling/random.hpp>
+#include <oriel/sampling/sample.hpp>
+#include <utility>
+#include <vector>
+
+namespace oriel {
+namespace detail {
+
+/// Draws rows until enough distinct ones have come, which favours no subset. For more than half of
+/// the rows it draws the ones to leave out.
+struct reservoir_sampler {
+  std::size_t count;
+  std::uint64_t seed;
+
+  [[nodiscard]] sample_result pick(std::size_t rows, std::uint64_t salt) const {
+    const std::size_t wanted = lesser(count, rows);
+    const bool draws_the_rest = wanted > rows / 2;
+    std::vector<std::size_t> drawn = distinct(draws_the_rest ? rows - wanted : wanted, rows, salt);
+    sample_result picked{{}, rows_per_pick(rows, wanted)};
+    if (!draws_the_rest) {
+      picked.indices = std::move(drawn);
+      return picked;
+    }
+    picked.indices.reserve(wanted);
+    for (std::size_t row = 0, passed = 0; row < rows; ++row) {
+      if (passed < drawn.size() && drawn[passed] == row) {
+        ++passed;
+      } else {
+        picked.indices.push_back(row);
+      }
+    }
+    return picked;
+  }
+
+  [[nodiscard]] std::vector<std::size_t> distinct(std::size_t wanted, std::size_t rows,
+                                                  std::uint64_t salt) const {
+    random_bits draw(absorb(mix(seed), salt));
+    std::vector<std::size_t> drawn;
+    drawn.reserve(wanted);
+    while (drawn.size() < wanted) {
+      const auto kept = static_cast<std::ptrdiff_t>(drawn.size());
+      while (drawn.size() < wanted) drawn.push_back(static_cast<std::size_t>(draw.below(rows)));
+      std::sort(drawn.begin() + kept, drawn.end());
+      std::inplace_merge(drawn.begin(), drawn.begin() + kept, drawn.end());
+      drawn.erase(std::unique(drawn.begin(), drawn.end()), drawn.end());
+    }
+    return drawn;
+  }
+};
+
+}  // namespace detail
+
+namespace sampling {
+
+/// Exactly `count` rows, or all if there are fewer; every subset is equally likely.
+[[nodiscard]] constexpr detail::reservoir_sampler reservoir(detail::integer auto count, std::uint64_t seed) {
+  return {detail::count_of(count, "a sample's size"), seed};
+}
+
+}  // namespace sampling
+}  // namespace oriel

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <oriel/core/length.hpp>
+#include <oriel/window/options.hpp>
+#include <oriel/window/progression.hpp>
+
+namespace oriel {
+namespace detail {
+
+template <family Family>
+class hopping_window : public progression_options<hopping_window<Family>, Family>,
+                       public with_min_rows<hopping_window<Family>> {
+ public:
+  constexpr hopping_window(length<Family> size, length<Family> hop) : size_(size), hop_(hop) {
+    require_positive(size, "a window's size");
+    require_positive(hop, "a window's hop");
+  }
+
+  /// `side::left` is [start, end), the default; `side::right` is (start, end].
+  [[nodiscard]] constexpr hopping_window closed(side end) const {
+    require(end == side::left || end == side::right,
+            "tumbling and hopping windows are closed on one side; give side::left or side::right");
+    hopping_window changed = *this;
+    changed.right_closed_ = end == side::right;
+    return changed;
+  }
+
+  /// Also reports the empty windows between the first and the last that hold a row.
+  [[nodiscard]] constexpr hopping_window keep_empty() const {
+    hopping_window changed = *this;
+    changed.keep_empty_ = true;
+    return changed;
+  }
+
+  template <class Time>
+  [[nodiscard]] auto start(time_scale<Time> /*scale*/) const {
+    require_family<family_of<Time>, Family>();
+    const ticks size = exact_ticks<Time>(size_);
+    const ticks hop = exact_ticks<Time>(hop_);
+    auto cursor = this->template make_cursor<false, Time>(size, hop, right_closed_, keep_empty_);
+    cursor.fewest_rows = this->fewest_rows_;
+    if (!this->within_) cursor.windows_per_row = static_cast<std::uint64_t>(size / hop);
+    return cursor;
+  }
+
+ private:
+  length<Family> size_;
+  length<Family> hop_;
+  bool right_closed_ = false;
+  bool keep_empty_ = false;
+};
+
+}  // namespace detail
+
+/// Windows of `size` that start every `hop`. They may overlap, or lie apart.
+///
+///     aggregate(orders, hopping(30min, 10min), count())
+///
+/// The cost follows rows plus reported windows, whatever the overlap.
+template <class Size, class Hop>
+[[nodiscard]] constexpr detail::hopping_window<detail::family_of<Size>> hopping(Size size, Hop hop) {
+  return {size, hop};
+}
+
+/// Windows of `size`, end to end: each row is in one.
+///
+///     aggregate(orders, tumbling(10min), count())
+template <class Size>
+[[nodiscard]] constexpr detail::hopping_window<detail::family_of<Size>> tumbling(Size size) {
+  return {size, size};
+}
+
+}  // namespace oriel

@@ -1,0 +1,137 @@
+// Windows and grid points that the user lists.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <oriel/core/length.hpp>
+#include <oriel/window/options.hpp>
+#include <oriel/window/schedule.hpp>
+#include <ranges>
+#include <utility>
+#include <vector>
+
+namespace oriel {
+namespace detail {
+
+/// The listed times, or the windows between them. The cursors of all keys share one list.
+template <bool Points>
+class listed_schedule {
+ public:
+  static constexpr bool points = Points;
+
+  explicit listed_schedule(std::vector<ticks> times)
+      : times_(std::make_shared<const std::vector<ticks>>(std::move(times))) {}
+
+  [[nodiscard]] std::uint64_t size() const { return larger(times_->size(), extra) - extra; }
+
+  slot operator[](std::uint64_t number) const {
+    const ticks start = (*times_)[static_cast<std::size_t>(number)];
+    const ticks end = (*times_)[static_cast<std::size_t>(number) + extra];
+    return {start, end, {start, Points ? end : end - 1}};
+  }
+
+  [[nodiscard]] std::uint64_t ended_before(ticks time) const {
+    if constexpr (Points) return time == first_tick ? 0 : up_to(time - 1);
+    return larger(up_to(time), extra) - extra;
+  }
+  [[nodiscard]] std::uint64_t begun_by(ticks time) const { return lesser(up_to(time), size()); }
+  [[nodiscard]] static tick_range reportable() { return {}; }
+
+ private:
+  static constexpr std::size_t extra = Points ? 0 : 1;  // n windows have n + 1 edges
+
+  [[nodiscard]] std::uint64_t up_to(ticks time) const {
+    return static_cast<std::uint64_t>(std::upper_bound(times_->begin(), times_->end(), time) -
+                                      times_->begin());
+  }
+
+  std::shared_ptr<const std::vector<ticks>> times_;
+};
+
+template <class Given, bool Points>
+class time_list {
+ public:
+  template <class Range>
+  explicit time_list(const Range& times) {
+    require_time<Given>();
+    for (const Given time : times) {
+      if (!times_.empty() && (Points ? time < times_.back() : time <= times_.back())) {
+        fail(Points ? error_kind::unsorted : error_kind::invalid_argument, Points ? "grid time " : "edge ",
+             times_.size(), " is ", time_traits<Given>::count(time), " after ",
+             time_traits<Given>::count(times_.back()),
+             Points ? "; sort the times" : "; the edges must increase");
+      }
+      times_.push_back(time);
+    }
+  }
+
+  template <class Time>
+  [[nodiscard]] scheduled_cursor<listed_schedule<Points>> cursor(time_scale<Time> scale) const {
+    std::vector<ticks> times;
+    times.reserve(times_.size());
+    for (const Given time : times_)
+      times.push_back(std::same_as<Given, Time> ? to_ticks(time) : scale.instant(time));
+    const listed_schedule<Points> windows(std::move(times));
+    scheduled_cursor cursor(windows, true);
+    cursor.fix(0, windows.size());
+    return cursor;
+  }
+
+ private:
+  std::vector<Given> times_;
+};
+
+template <class Given>
+class listed_window : public with_min_rows<listed_window<Given>> {
+ public:
+  explicit listed_window(time_list<Given, false> edges) : edges_(std::move(edges)) {}
+
+  [[nodiscard]] auto start(auto scale) const {
+    auto cursor = edges_.cursor(scale);
+    cursor.fewest_rows = this->fewest_rows_;
+    return cursor;
+  }
+
+ private:
+  time_list<Given, false> edges_;
+};
+
+template <class Given>
+class listed_grid : public grid_policy {
+ public:
+  explicit listed_grid(time_list<Given, true> times) : times_(std::move(times)) {}
+
+  [[nodiscard]] auto start(auto scale) const { return times_.cursor(scale); }
+
+ private:
+  time_list<Given, true> times_;
+};
+
+}  // namespace detail
+
+/// The windows [edges[k], edges[k + 1]), with rows or without: shifts, batches, trading days.
+template <std::ranges::input_range Edges>
+[[nodiscard]] auto boundaries(const Edges& edges) {
+  return detail::listed_window(detail::time_list<std::ranges::range_value_t<Edges>, false>(edges));
+}
+
+template <class Time>
+[[nodiscard]] auto boundaries(std::initializer_list<Time> edges) {
+  return detail::listed_window(detail::time_list<Time, false>(edges));
+}
+
+/// A grid for `resample` at the given sorted times: an as-of join.
+template <std::ranges::input_range Times>
+[[nodiscard]] auto at(const Times& times) {
+  return detail::listed_grid(detail::time_list<std::ranges::range_value_t<Times>, true>(times));
+}
+
+template <class Time>
+[[nodiscard]] auto at(std::initializer_list<Time> times) {
+  return detail::listed_grid(detail::time_list<Time, true>(times));
+}
+
+}  // namespace oriel

@@ -1,0 +1,167 @@
+// Frames for `rolling` that reach a length of time from each row. Rows of equal time share a frame.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <oriel/core/cursor.hpp>
+#include <oriel/core/length.hpp>
+#include <oriel/window/options.hpp>
+
+namespace oriel {
+namespace detail {
+
+class range_cursor : public cursor_defaults {
+ public:
+  /// An absent offset is unbounded.
+  range_cursor(std::optional<ticks> low, std::optional<ticks> high, side closed, tick_range time)
+      : low_(low.value_or(first_tick)),
+        high_(high.value_or(last_tick)),
+        before_(closed == side::left || closed == side::both ? saturating_add(low_, -1) : low_),
+        through_(closed == side::right || closed == side::both ? high_ : saturating_add(high_, -1)),
+        to_the_end_(!high),
+        time_(time) {
+    only_grows = !low;
+    reach_back = -larger(low_, -last_tick);
+    const ticks back = lesser(lesser(before_, through_), 0);
+    const ticks ahead = larger(high_, 0);
+    plain_ = {time.from - larger(back, -last_tick), time.through - ahead};
+    if (!low || !high || back == first_tick) plain_ = {last_tick, first_tick};
+  }
+
+  template <timeline Rows>
+  ORIEL_DETAIL_INLINE std::optional<frame> next(const Rows& rows) {
+    if (row_ == rows.size()) [[unlikely]] {
+      let_go(rows);
+      return std::nullopt;
+    }
+    const ticks time = rows[row_];
+    if (!plain_.holds(time)) [[unlikely]]
+      return next_cut_short(rows, time);
+    if (!rows.settled(time + through_)) return std::nullopt;
+    first_ = rows.first_after(first_, time + before_);
+    last_ = larger(first_, rows.first_after(last_, time + through_));
+    ++row_;
+    return frame{first_, last_, time + low_, time + high_};
+  }
+
+  [[nodiscard]] std::size_t oldest() const { return lesser(row_, only_grows ? last_ : first_); }
+  [[nodiscard]] bool looks_ahead() const { return high_ > 0; }
+
+ private:
+  /// The same as `next`, for a frame that reaches past an end of time.
+  template <timeline Rows>
+  std::optional<frame> next_cut_short(const Rows& rows, ticks time) {
+    const ticks through = to_the_end_ ? last_tick : saturating_add(time, through_);
+    if (!rows.settled(through)) return std::nullopt;
+    const auto after = [&](std::size_t row, ticks offset) {
+      return offset < 0 && !sum_fits(time, offset) ? row
+                                                   : rows.first_after(row, saturating_add(time, offset));
+    };
+    if (!only_grows) first_ = after(first_, before_);
+    last_ = larger(first_, to_the_end_ ? rows.size() : after(last_, through_));
+    ++row_;
+    const auto cut = [&](ticks bound) { return larger(lesser(bound, time_.through), time_.from); };
+    return frame{first_, last_, cut(only_grows ? first_tick : saturating_add(time, low_)),
+                 cut(to_the_end_ ? last_tick : saturating_add(time, high_))};
+  }
+
+  /// Once no later frame can reach back to the newest row, nothing need be held.
+  template <timeline Rows>
+  void let_go(const Rows& rows) {
+    if (only_grows) {
+      static_cast<void>(rows.settled(last_tick));
+    } else if (first_ < row_ && rows.settled(saturating_add(rows[row_ - 1], -1 - before_))) {
+      first_ = last_ = row_;
+    }
+  }
+
+  ticks low_;
+  ticks high_;
+  ticks before_;  // the frame holds the times in (t + before_, t + through_]
+  ticks through_;
+  bool to_the_end_;
+  tick_range time_;
+  tick_range plain_;  // where no offset reaches past an end of time
+  std::size_t row_ = 0;
+  std::size_t first_ = 0;
+  std::size_t last_ = 0;
+};
+
+template <bool Bounded, family... Family>
+class range_frame : public rolling_policy {
+ public:
+  static constexpr bool bounded_in_time = Bounded;
+
+  /// With `halved`, the offsets are halved once they are in ticks.
+  constexpr range_frame(std::optional<quantity> low, std::optional<quantity> high, side closed,
+                        bool halved = false)
+      : low_(low), high_(high), closed_(closed), halved_(halved) {}
+
+  /// Which ends of the frame hold the rows that lie exactly on them.
+  [[nodiscard]] constexpr range_frame closed(side ends) const { return {low_, high_, ends, halved_}; }
+
+  template <class Time>
+  [[nodiscard]] range_cursor start(time_scale<Time> /*scale*/) const {
+    (require_family<family_of<Time>, Family>(), ...);
+    const auto offset = [&](const std::optional<quantity>& given) -> std::optional<ticks> {
+      if (!given) return std::nullopt;
+      return clamped_ticks<Time>(*given) / (halved_ ? 2 : 1);
+    };
+    const auto low = offset(low_);
+    const auto high = offset(high_);
+    if (low && high) {
+      require(*low <= *high, "a frame's lower offset (", *low, " ticks) is above its upper one (", *high,
+              ")");
+    }
+    return {low, high, closed_, range_of<Time>};
+  }
+
+ private:
+  std::optional<quantity> low_;
+  std::optional<quantity> high_;
+  side closed_;
+  bool halved_;
+};
+
+template <class Length>
+constexpr quantity backwards(Length size) {
+  quantity back = length_of(size);
+  require_positive(back, "a frame's length");
+  back.count = -back.count;
+  return back;
+}
+
+}  // namespace detail
+
+namespace range {
+
+/// Times in [t + low, t + high], as SQL's RANGE. Either offset may be `unbounded`.
+template <class Low, class High>
+[[nodiscard]] constexpr auto between([[maybe_unused]] Low low, [[maybe_unused]] High high) {
+  using namespace detail;  // NOLINT(google-build-using-namespace)
+  if constexpr (std::same_as<Low, unbounded_t> && std::same_as<High, unbounded_t>) {
+    return range_frame<false>{std::nullopt, std::nullopt, side::both};
+  } else if constexpr (std::same_as<Low, unbounded_t>) {
+    return range_frame<false, family_of<High>>{std::nullopt, length_of(high), side::both};
+  } else if constexpr (std::same_as<High, unbounded_t>) {
+    return range_frame<false, family_of<Low>>{length_of(low), std::nullopt, side::both};
+  } else {
+    require_family<family_of<Low>, family_of<High>>();
+    return range_frame<true, family_of<Low>>{length_of(low), length_of(high), side::both};
+  }
+}
+
+/// Times in (t - size, t].
+template <class Length>
+[[nodiscard]] constexpr detail::range_frame<true, detail::family_of<Length>> trailing(Length size) {
+  return {detail::backwards(size), detail::length_of(Length{}), side::right};
+}
+
+/// Times in [t - size / 2, t + size / 2], with the half floored to whole ticks.
+template <class Length>
+[[nodiscard]] constexpr detail::range_frame<true, detail::family_of<Length>> centered(Length size) {
+  return {detail::backwards(size), detail::length_of(size), side::both, true};
+}
+
+}  // namespace range
+}  // namespace oriel

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <oriel/core/cursor.hpp>
+#include <oriel/core/length.hpp>
+#include <oriel/window/options.hpp>
+#include <utility>
+
+namespace oriel {
+namespace detail {
+
+enum class session_cap { none, on_grid, exact };
+
+class session_cursor : public cursor_defaults {
+ public:
+  session_cursor(ticks timeout, session_cap cap, ticks longest, ticks zero, tick_range time)
+      : timeout_(timeout), cap_(cap), longest_(longest), phase_(floor_modulo(zero, longest)) {
+    reportable.through = time.through - timeout;
+    reach_back = cap == session_cap::on_grid ? longest : 0;
+  }
+
+  template <timeline Rows>
+  ORIEL_DETAIL_INLINE std::optional<frame> next(const Rows& rows) {
+    const std::size_t size = rows.size();
+    if (first_ == size) {
+      // The next session's start depends on the last row until the timeout has passed.
+      if (chained_ && rows.settled(saturating_add(previous_, timeout_))) chained_ = false;
+      return std::nullopt;
+    }
+    if (first_ == last_) open(rows[last_++]);
+
+    std::size_t last = last_;
+    ticks newest = rows[last - 1];
+    for (; last < size && admits(newest, rows[last]); ++last) newest = rows[last];
+    last_ = last;
+    if (last == size && !rows.settled(lesser(saturating_add(newest, timeout_), through_)))
+      return std::nullopt;
+
+    previous_ = newest;
+    chained_ = cap_ == session_cap::on_grid;
+    const bool cut =
+        through_ != last_tick && distance(newest, through_) < static_cast<std::uint64_t>(timeout_);
+    return frame{std::exchange(first_, last), last, start_, cut ? through_ + 1 : bound_at(newest, timeout_)};
+  }
+
+  [[nodiscard]] std::size_t oldest() const { return first_; }
+
+  [[nodiscard]] bool joins(const timeline auto& rows, ticks time) const {
+    return first_ < last_ && last_ == rows.size() && admits(rows[last_ - 1], time);
+  }
+
+ private:
+  [[nodiscard]] bool admits(ticks newest, ticks time) const {
+    return distance(newest, time) <= static_cast<std::uint64_t>(timeout_) && time <= through_;
+  }
+
+  void open(ticks time) {
+    start_ = time;
+    if (cap_ == session_cap::none) return;
+    ticks to_grid = 0;
+    if (cap_ == session_cap::on_grid) {
+      const ticks past_grid = floor_modulo(floor_modulo(time, longest_) - phase_, longest_);
+      if (chained_ && distance(previous_, time) <= static_cast<std::uint64_t>(timeout_)) {
+        start_ = bound_at(time, -past_grid);
+      } else if (past_grid != 0) {
+        to_grid = longest_ - past_grid;
+      }
+    }
+    through_ = saturating_add(saturating_add(start_, longest_ - 1), to_grid);
+  }
+
+  ticks timeout_;
+  session_cap cap_;
+  ticks longest_;
+  ticks phase_;
+  std::size_t first_ = 0;  // the open session has rows [first_, last_) so far
+  std::size_t last_ = 0;
+  ticks start_ = 0;
+  ticks through_ = last_tick;  // the last time before the cut
+  ticks previous_ = 0;         // the last row of the session before
+  bool chained_ = false;
+};
+
+template <family Family>
+class session_window : public with_min_rows<session_window<Family>> {
+ public:
+  constexpr explicit session_window(length<Family> timeout) : timeout_(timeout) {
+    require_positive(timeout, "a session's timeout");
+  }
+
+  /// Cuts at the first multiple of `longest` that is at least `longest` after the start, as Azure
+  /// Stream Analytics does. A session can therefore last almost twice that.
+  [[nodiscard]] constexpr session_window max_duration(length<Family> longest) const {
+    return capped(session_cap::on_grid, longest);
+  }
+
+  /// Cuts exactly `longest` after the start.
+  [[nodiscard]] constexpr session_window hard_limit(length<Family> longest) const {
+    return capped(session_cap::exact, longest);
+  }
+
+  template <class Time>
+  [[nodiscard]] session_cursor start(time_scale<Time> /*scale*/) const {
+    require_family<family_of<Time>, Family>();
+    const ticks longest = cap_ == session_cap::none ? 1 : exact_ticks<Time>(longest_);
+    session_cursor cursor(exact_ticks<Time>(timeout_), cap_, longest, zero_tick<Time>, range_of<Time>);
+    cursor.fewest_rows = this->fewest_rows_;
+    return cursor;
+  }
+
+ private:
+  [[nodiscard]] constexpr session_window capped(session_cap cap, length<Family> longest) const {
+    require_positive(longest, "a session's longest duration");
+    session_window changed = *this;
+    changed.cap_ = cap;
+    changed.longest_ = longest;
+    return changed;
+  }
+
+  length<Family> timeout_;
+  length<Family> longest_;
+  session_cap cap_ = session_cap::none;
+};
+
+}  // namespace detail
+
+/// Groups rows that follow each other within `timeout`; a session ends `timeout` after its last row.
+///
+///     aggregate(clicks, session(30min), count())
+///
+/// One pass, constant memory.
+template <class Timeout>
+[[nodiscard]] constexpr auto session(Timeout timeout) {
+  return detail::session_window<detail::family_of<Timeout>>(timeout);
+}
+
+}  // namespace oriel

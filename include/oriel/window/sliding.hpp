@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <oriel/core/cursor.hpp>
+#include <oriel/core/length.hpp>
+#include <oriel/window/options.hpp>
+
+namespace oriel {
+namespace detail {
+
+/// Merges two ordered runs of instants: each row's time, when it enters, and that time plus the size,
+/// when it leaves. The window always holds the rows that have entered and not left.
+class sliding_cursor : public cursor_defaults {
+ public:
+  sliding_cursor(ticks size, bool keep_empty, bool anchored, tick_range time)
+      : size_(size), keep_empty_(keep_empty), anchored_(anchored) {
+    reportable = {time.from + size, time.through - size};
+    reach_back = size;
+  }
+
+  template <timeline Rows>
+  std::optional<frame> next(const Rows& rows) {
+    while (left_ < rows.size()) {
+      const ticks oldest_time = rows[left_];
+      const bool enters =
+          entered_ < rows.size() &&
+          (left_ == entered_ || distance(oldest_time, rows[entered_]) < static_cast<std::uint64_t>(size_));
+      const ticks end = enters ? rows[entered_] : saturating_add(oldest_time, size_);
+      // An anchored window that starts at a row is [t, t + size): it neither holds nor waits for its end.
+      const bool starts_at_row = anchored_ && !enters;
+      if (!rows.settled(starts_at_row ? end - 1 : end)) break;
+
+      const std::size_t first_before = left_;
+      if (!starts_at_row) entered_ = rows.first_after(entered_, end);
+      if (!enters) left_ = rows.first_after(left_ + 1, oldest_time);
+      const std::size_t first = starts_at_row ? first_before : left_;
+      if (anchored_ ? first == reported_.first && entered_ == reported_.last
+                    : first >= entered_ && !keep_empty_)
+        continue;
+
+      const ticks start = enters ? bound_at(end, -size_) : oldest_time;
+      entered_ = larger(entered_, left_);
+      return reported_ = {first, entered_, start, bound_at(start, size_)};
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::size_t oldest() const { return left_; }
+
+  [[nodiscard]] bool joins(const timeline auto& rows, ticks time) const {
+    return entered_ < rows.size() && rows[rows.size() - 1] == time;
+  }
+
+ private:
+  ticks size_;
+  bool keep_empty_;
+  bool anchored_;
+  std::size_t entered_ = 0;
+  std::size_t left_ = 0;
+  frame reported_;
+};
+
+template <family Family>
+class sliding_window : public with_min_rows<sliding_window<Family>> {
+ public:
+  constexpr explicit sliding_window(length<Family> size) : size_(size) {
+    require_positive(size, "a window's size");
+  }
+
+  /// Also reports each instant at which the window empties, so that an alert can clear.
+  [[nodiscard]] constexpr sliding_window keep_empty() const {
+    sliding_window changed = *this;
+    changed.keep_empty_ = true;
+    return changed;
+  }
+
+  /// Takes two windows for each row, (t - size, t] and [t, t + size), and drops one that has the
+  /// same rows as the one before.
+  [[nodiscard]] constexpr sliding_window anchored() const {
+    sliding_window changed = *this;
+    changed.anchored_ = true;
+    return changed;
+  }
+
+  template <class Time>
+  [[nodiscard]] sliding_cursor start(time_scale<Time> /*scale*/) const {
+    require_family<family_of<Time>, Family>();
+    sliding_cursor cursor(exact_ticks<Time>(size_), keep_empty_, anchored_, range_of<Time>);
+    cursor.fewest_rows = this->fewest_rows_;
+    return cursor;
+  }
+
+ private:
+  length<Family> size_;
+  bool keep_empty_ = false;
+  bool anchored_ = false;
+};
+
+}  // namespace detail
+
+/// The window (e - size, e] at each instant e at which a row enters or leaves it.
+///
+///     aggregate(orders, sliding(10min).min_rows(3), count())
+template <class Size>
+[[nodiscard]] constexpr auto sliding(Size size) {
+  return detail::sliding_window<detail::family_of<Size>>(size);
+}
+
+}  // namespace oriel
