@@ -1,0 +1,7 @@
+"""oriel's windows over Spark DataFrames of readings: sensor, time, sequence and value."""
+
+from .hourly import hourly_average
+from .median import rolling_median
+from .native import OrielError
+
+__all__ = ["OrielError", "hourly_average", "rolling_median"]

@@ -1,0 +1,50 @@
+"""The input that the jobs take, and its order."""
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as sql
+from pyspark.sql.types import DataType, IntegralType, NumericType, TimestampType
+
+_COLUMNS = {
+    "sensor": (DataType, "a key"),
+    "time": (TimestampType, "a timestamp"),
+    "sequence": (IntegralType, "an integer"),
+    "value": (NumericType, "a number"),
+}
+
+
+def checked(readings: DataFrame) -> DataFrame:
+    """The four columns of a reading. Wrong types fail at once, and nulls when the job runs."""
+    for name, (kind, description) in _COLUMNS.items():
+        if name not in readings.columns:
+            raise ValueError(f"the input needs a column '{name}'; it has {readings.columns}")
+        found = readings.schema[name].dataType
+        if not isinstance(found, kind):
+            raise TypeError(f"'{name}' must be {description}, not {found.simpleString()}; cast it")
+    return readings.select(
+        _never_null("sensor"),
+        _never_null("time"),
+        _never_null("sequence"),
+        sql.col("value").cast("double"),
+    )
+
+
+def _never_null(name: str) -> Column:
+    refusal = sql.raise_error(f"a reading has a null '{name}'; drop such rows or fill them in")
+    return sql.coalesce(name, refusal).alias(name)
+
+
+def in_time_order(readings: pa.Table) -> pa.Table:
+    """Sorts one sensor's readings. A shuffle loses the input's order, so `sequence` breaks ties."""
+    ordered = readings.sort_by([("time", "ascending"), ("sequence", "ascending")])
+    same_time = np.diff(ordered["time"].to_numpy().view(np.int64)) == 0
+    same_sequence = np.diff(ordered["sequence"].to_numpy()) == 0
+    ambiguous = np.flatnonzero(same_time & same_sequence)
+    if ambiguous.size:
+        row = ordered.slice(ambiguous[0], 1).to_pylist()[0]
+        raise ValueError(
+            f"sensor {row['sensor']} has two readings at {row['time']} with sequence "
+            f"{row['sequence']}; give readings of equal time different sequences"
+        )
+    return ordered

@@ -1,0 +1,27 @@
+import pyarrow as pa
+
+from oriel_spark.context import Reach, plan_context
+
+
+def borrowed_by(borrower, reach, buckets):
+    """`buckets` maps each bucket to its (rows, values); ten buckets make a slice."""
+    counts = pa.Table.from_pylist(
+        [
+            {"sensor": 1, "slice": start // 10 * 10, "bucket": start, "rows": rows, "values": valid}
+            for start, (rows, valid) in buckets.items()
+        ]
+    )
+    plan = plan_context(counts, reach).to_pylist()
+    return sorted(loan["bucket"] for loan in plan if loan["slice"] == borrower)
+
+
+def test_a_slice_borrows_no_more_buckets_than_its_reach_needs():
+    buckets = dict.fromkeys([0, 1, 19, 55, 56, 70, 900, 901], (2, 2))
+    assert borrowed_by(50, Reach(rows=4), buckets) == [1, 19, 70, 900]
+    assert borrowed_by(50, Reach(rows=2), buckets) == [19, 70]
+    assert borrowed_by(50, Reach(rows=0), buckets) == []
+
+
+def test_the_missing_values_on_the_way_to_a_value_are_not_borrowed():
+    buckets = {0: (1, 1), 1: (1, 1), 10: (5, 0), 20: (5, 0), 30: (1, 1)}
+    assert borrowed_by(30, Reach(rows=1, values=1), buckets) == [1, 20]
