@@ -7,3 +7,5 @@ foreach(source IN LISTS sources)
   target_link_libraries(${name} PRIVATE fmt::fmt Threads::Threads)
   set_property(GLOBAL APPEND PROPERTY oriel_examples ${name})
 endforeach()
+
+add_subdirectory(window_csv)

@@ -1,0 +1,59 @@
+#include "compute/compute.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "failure.hpp"
+#include "text.hpp"
+
+namespace window_csv {
+namespace {
+
+// An option that would silently do nothing is an error.
+void check_options_apply(const spec& window, const options& chosen) {
+  const bool on_a_grid = window.name() == "every";
+  const bool gives_windows = !on_a_grid && window.name() != "rows" && window.name() != "range";
+  if (chosen.min_rows && !gives_windows) throw failure("--min-rows does not apply to {}", window.text());
+  if (chosen.keep_empty && (!gives_windows || window.name() == "session" || window.name() == "snapshot")) {
+    throw failure("--keep-empty does not apply to {}", window.text());
+  }
+  if (!chosen.max_gap.empty() && !on_a_grid && !has_time_weighted(chosen)) {
+    throw failure("--max-gap needs a time-weighted aggregator or --window every:D");
+  }
+}
+
+report over_windows(const table& rows, const options& chosen) {
+  const spec window{chosen.window};
+  check_options_apply(window, chosen);
+  if (window.is("rows:N") || window.is("rows:FROM,TO")) return over_row_frames(rows, window, chosen);
+  if (window.is("range:D") || window.is("range:FROM,TO")) return over_range_frames(rows, window, chosen);
+  if (window.is("tumbling:D") || window.is("hopping:SIZE,HOP"))
+    return over_regular_windows(rows, window, chosen);
+  if (window.is("calendar:PERIOD")) return over_calendar_windows(rows, window, chosen);
+  if (window.is("sliding:D") || window.is("session:TIMEOUT") || window.is("session:TIMEOUT,MAX_DURATION") ||
+      window.is("snapshot")) {
+    return over_event_windows(rows, window, chosen);
+  }
+  if (window.is("every:D")) return on_grid(rows, window, chosen);
+  throw failure("\"{}\" is not a window; --help lists them and their arguments", window.text());
+}
+
+}  // namespace
+
+bool has_time_weighted(const options& chosen) {
+  return std::ranges::any_of(chosen.aggregators, [](std::string_view name) {
+    return trim(name).starts_with("twa_") || trim(name).starts_with("integral_");
+  });
+}
+
+report compute(table rows, const options& chosen) {
+  if (!chosen.sampler.empty()) rows = sample_rows(rows, chosen);
+  if (!chosen.window.empty()) return over_windows(rows, chosen);
+
+  report picked{std::move(rows.keys), {}};
+  picked.columns.push_back({chosen.time_column, std::move(rows.times)});
+  picked.columns.push_back({chosen.value_column, std::move(rows.values)});
+  return picked;
+}
+
+}  // namespace window_csv

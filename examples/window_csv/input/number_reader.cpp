@@ -1,0 +1,82 @@
+#include "input/number_reader.hpp"
+
+#include <array>
+#include <limits>
+
+#include "failure.hpp"
+#include "text.hpp"
+
+namespace window_csv {
+namespace {
+
+bool is_missing(std::string_view text) {
+  static constexpr std::array<std::string_view, 6> spellings{"", "NA", "NaN", "N/A", "#N/A", "null"};
+  return std::ranges::any_of(spellings, [&](auto spelling) { return equal_ignoring_case(text, spelling); });
+}
+
+/// Whether `text` is a whole number with `mark` between its thousands, as in 12,345,678.
+bool is_grouped(std::string_view text, char mark) {
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  if (text.size() < 5 || text.size() % 4 == 0 || text.front() == '0') return false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if ((text.size() - i) % 4 == 0 ? text[i] != mark : !is_digit(text[i])) return false;
+  }
+  return true;
+}
+
+bool is_mark(char c) { return c == '.' || c == ','; }
+
+}  // namespace
+
+number_reader::number_reader(std::string_view decimal_option, char separator)
+    : usual_mark_(separator == ';' ? ',' : '.') {
+  if (!decimal_option.empty()) given_mark_ = decimal_option == "comma" ? ',' : '.';
+}
+
+double number_reader::read(std::string_view text, std::size_t line) {
+  if (is_missing(text)) return std::numeric_limits<double>::quiet_NaN();
+
+  digits_ = text.starts_with('+') && !text.starts_with("+-") ? text.substr(1) : text;
+  if (given_mark_ != 0) remove_thousands_marks();
+  std::ranges::replace(digits_, ',', '.');
+  const auto number = to_number<double>(digits_);
+  if (!number && given_mark_ == 0 && std::ranges::count(digits_, '.') > 1) {
+    throw failure("is not a number; if it has thousands marks, give --decimal point or --decimal comma");
+  }
+  if (!number) throw failure("is not a number that a double can hold");
+  if (given_mark_ == 0) learn_mark(text, line);
+  return *number;
+}
+
+std::optional<remembered_cell> number_reader::ambiguous_cell() const {
+  if (seen_mark_ == 0 || mark_is_certain_) return std::nullopt;
+  return first_marked_;
+}
+
+void number_reader::learn_mark(std::string_view text, std::size_t line) {
+  const auto mark = std::ranges::find_if(text, is_mark);
+  if (mark == text.end()) return;
+  if (seen_mark_ == 0) {
+    seen_mark_ = *mark;
+    first_marked_ = {line, std::string{text}};
+  }
+  if (*mark != seen_mark_) {
+    throw failure("and \"{}\" on line {} have different marks; give --decimal point or --decimal comma",
+                  first_marked_.text, first_marked_.line);
+  }
+  mark_is_certain_ = mark_is_certain_ || *mark == usual_mark_ || !is_grouped(text, *mark);
+}
+
+void number_reader::remove_thousands_marks() {
+  const char thousands_mark = given_mark_ == '.' ? ',' : '.';
+  const auto last = digits_.rfind(thousands_mark);
+  if (last == std::string::npos) return;
+  const auto whole = std::string_view{digits_}.substr(0, digits_.find(given_mark_));
+  if (last > whole.size() || !is_grouped(whole, thousands_mark)) {
+    throw failure("is not a number with a decimal {}, as --decimal says",
+                  given_mark_ == '.' ? "point" : "comma");
+  }
+  std::erase(digits_, thousands_mark);
+}
+
+}  // namespace window_csv

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace window_csv {
+
+/// A cell, kept for a message about it.
+struct remembered_cell {
+  std::size_t line;
+  std::string text;
+};
+
+/// Reads one column of numbers exactly. The column has one decimal mark, a point or a comma: the one given
+/// by --decimal, or else the one that its cells use.
+class number_reader {
+ public:
+  number_reader(std::string_view decimal_option, char separator);
+
+  /// The number, or NaN for a missing one.
+  double read(std::string_view text, std::size_t line);
+
+  /// After the last row: a cell such as 1,234 whose mark nothing shows to be the decimal one.
+  std::optional<remembered_cell> ambiguous_cell() const;
+
+ private:
+  void learn_mark(std::string_view text, std::size_t line);
+  void remove_thousands_marks();
+
+  char given_mark_ = 0;
+  char usual_mark_;  // a comma beside semicolons, else a point
+  char seen_mark_ = 0;
+  remembered_cell first_marked_{};
+  bool mark_is_certain_ = false;
+  std::string digits_;
+};
+
+}  // namespace window_csv

@@ -1,0 +1,47 @@
+// Computes over windows of a CSV file. docs/window_csv.md is the manual.
+
+#include <cstdio>
+#include <exception>
+#include <utility>
+
+#include "compute/compute.hpp"
+#include "input/read_table.hpp"
+#include "options.hpp"
+#include "output/write_report.hpp"
+#include "progress.hpp"
+#include "zone.hpp"
+
+namespace window_csv {
+namespace {
+
+report compute_with_progress(table rows, const options& chosen) {
+  progress status;
+  status.show("computing", rows.times.size());
+  return compute(std::move(rows), chosen);
+}
+
+// Nothing is written until everything is computed, so an error never leaves a partial result.
+void run(const options& chosen) {
+  // A trial on no rows finds a mistyped option before a long file is read.
+  compute({}, chosen);
+  const auto* zone = zone_named(chosen.zone);
+
+  table rows = read_table(chosen);
+  const auto key_names = rows.key_names;
+  write_report(compute_with_progress(std::move(rows), chosen), chosen.key_column, key_names, zone);
+}
+
+}  // namespace
+}  // namespace window_csv
+
+int main(int argc, char* argv[]) {
+  try {
+    const auto parsed = window_csv::parse_command_line(argc, argv);
+    if (const int* status = std::get_if<int>(&parsed)) return *status;
+    window_csv::run(std::get<window_csv::options>(parsed));
+    return 0;
+  } catch (const std::exception& problem) {
+    static_cast<void>(std::fprintf(stderr, "window_csv: %s\n", problem.what()));
+    return 1;
+  }
+}

@@ -1,0 +1,108 @@
+#include "options.hpp"
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include "text.hpp"
+
+namespace window_csv {
+namespace {
+
+constexpr const char* reference = R"(Windows (a length D is a number and ns, us, ms, s, min, h, d or w):
+  a result for each row     rows:N (centred)    rows:FROM,TO (-9,0 is the last ten)
+                            range:D (trailing)  range:FROM,TO (such as -5min,5min)
+  a result for each window  tumbling:D  hopping:SIZE,HOP  sliding:D  snapshot
+                            session:TIMEOUT[,MAX_DURATION]
+                            calendar:[N]day, week, month or year
+  a result on a grid        every:D
+
+Aggregators:
+  count sum avg minimum maximum first_value last_value
+  variance stddev variance_pop stddev_pop
+  median mad percentile_cont:P percentile_disc:P
+  ewma:HALF_LIFE slope:UNIT increase time_of_minimum time_of_maximum
+  time-weighted  twa_fill_forward twa_linear
+                 integral_fill_forward:UNIT integral_linear:UNIT
+  with every:D   fill_forward fill_backward nearest linear max_neighbor
+
+Samplers:
+  modulus:N uniform:P head:N reservoir:N universe:P (whole keys; needs --by)
+
+With no arguments it runs this on a bundled file:
+  window_csv sites.csv --time timestamp --value value1 --by site --window rows:11 --agg avg,median)";
+
+options bundled_example() {
+  options example;
+  example.file = WINDOW_CSV_BUNDLED_FILE;
+  example.value_column = "value1";
+  example.key_column = "site";
+  example.window = "rows:11";
+  example.aggregators = {"avg", "median"};
+  return example;
+}
+
+// CLI11 alone would wrap a negative number round to a huge one.
+std::string check_whole_number(const std::string& text) {
+  return to_number<std::uint64_t>(text) ? "" : fmt::format("\"{}\" is not a whole number", text);
+}
+
+void add_column_options(CLI::App& app, options& chosen) {
+  app.option_defaults()->group("Columns");
+  app.add_option("--time", chosen.time_column, "The column of times")->capture_default_str();
+  app.add_option("--value", chosen.value_column, "The column of values")->capture_default_str();
+  app.add_option("--by", chosen.key_column, "A column of keys: each key is windowed on its own");
+}
+
+void add_work_options(CLI::App& app, options& chosen) {
+  app.option_defaults()->group("Work");
+  auto* window = app.add_option("--window", chosen.window, "One of the windows below");
+  auto* aggregators = app.add_option("--agg", chosen.aggregators, "Aggregators, separated by commas")
+                          ->delimiter(',')
+                          ->allow_extra_args(false);
+  window->needs(aggregators);
+  aggregators->needs(window);
+  app.add_option("--min-rows", chosen.min_rows, "Leave out windows with fewer rows")
+      ->check(check_whole_number)
+      ->needs(window);
+  app.add_flag("--keep-empty", chosen.keep_empty, "Also report windows with no rows")->needs(window);
+  app.add_option("--max-gap", chosen.max_gap, "The longest gap to interpolate over")->needs(window);
+  app.add_option("--zone", chosen.zone, "The time zone of calendar windows and of the output (default: UTC)");
+  auto* sampler = app.add_option("--sample", chosen.sampler, "Keep only the rows that this sampler picks");
+  app.add_option("--seed", chosen.seed, "The sampler's seed (default: 0)")
+      ->check(check_whole_number)
+      ->needs(sampler);
+}
+
+void add_reading_options(CLI::App& app, options& chosen) {
+  app.option_defaults()->group("Where a file is ambiguous");
+  app.add_option("--date-order", chosen.date_order, "Whether 01/02/2024 has the day or the month first")
+      ->check(CLI::IsMember({"dmy", "mdy"}));
+  app.add_option("--time-unit", chosen.time_unit, "What a bare number counts since 1970; excel: serial days")
+      ->check(CLI::IsMember({"ns", "us", "ms", "s", "min", "h", "d", "excel"}));
+  app.add_option("--input-zone", chosen.input_zone, "The time zone of times with no offset (default: UTC)");
+  app.add_option("--decimal", chosen.decimal_mark, "The decimal mark; the other mark then groups thousands")
+      ->check(CLI::IsMember({"point", "comma"}));
+}
+
+}  // namespace
+
+std::variant<options, int> parse_command_line(int argc, const char* const* argv) {
+  if (argc == 1) return bundled_example();
+
+  options chosen;
+  CLI::App app{"Computes over windows of a CSV file, and writes CSV to standard output.", "window_csv"};
+  app.footer(reference);
+  app.add_option("FILE", chosen.file, "The file to read; - or nothing is standard input");
+  add_column_options(app, chosen);
+  add_work_options(app, chosen);
+  add_reading_options(app, chosen);
+  try {
+    app.parse(argc, argv);
+    if (chosen.window.empty() && chosen.sampler.empty()) throw CLI::RequiredError("--window or --sample");
+  } catch (const CLI::ParseError& problem) {
+    return app.exit(problem) == 0 ? 0 : 2;
+  }
+  return chosen;
+}
+
+}  // namespace window_csv
