@@ -81,6 +81,7 @@ struct whole_timeline {
   [[nodiscard]] ORIEL_DETAIL_INLINE std::size_t first_after(std::size_t row, ticks time) const {
     return detail::search_after(*this, row, time);
   }
+  ORIEL_DETAIL_INLINE void prefetch_ahead(std::size_t row) const { detail::prefetch_ahead(times, row); }
   [[nodiscard]] static bool settled(ticks /*time*/) { return true; }
   [[nodiscard]] static bool finished() { return true; }
 };

@@ -7,6 +7,7 @@
 #include <oriel/batch/input.hpp>
 #include <oriel/core/frames.hpp>
 #include <oriel/engine/bulk.hpp>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -26,7 +27,7 @@ struct task {
   std::size_t count = 0;  // of frames, in all pieces
 };
 
-template <class View>
+template <class View, class... Plans>
 class row_cutter {
  public:
   row_cutter(const View& input, row_reach reach) : input_(&input), reach_(reach) {}
@@ -38,7 +39,7 @@ class row_cutter {
     while (next.count < enough && key_ < input_->key_count()) {
       const std::size_t rows = input_->rows_of(key_).size;
       const std::size_t count =
-          lesser(frames_per_piece(only_grows() ? 1 : reach_.within(rows).width()), rows - row_);
+          lesser(frames_per_piece<Plans...>(only_grows() ? 1 : reach_.within(rows).width()), rows - row_);
       if (count > 0) next.pieces.push_back({key_, row_, count});
       next.count += count;
       row_ += count;
@@ -100,6 +101,7 @@ class cursor_cutter {
     const std::size_t row_limit = row_limit_;
     frame* listed = next.frames.data() + next.count;
     const frame* const end = listed + run_frames;
+    listed += cursor.skim(rows, std::span(listed, run_frames - 1));
     bool more = false;
     while (const std::optional<frame> found = cursor.next(rows)) {
       if (found->last - found->first < cursor.fewest_rows) continue;

@@ -22,7 +22,7 @@ auto frame_cutter(const View& input, const Frame& shape, const std::tuple<Plans.
                 "oriel: rolling takes a rows:: or range:: frame; for a window, use aggregate");
   [[maybe_unused]] auto cursor = detail::start_cursor<time_of_t<View>, any_reads_signal<Plans...>>(shape);
   if constexpr (counts_rows<Frame>) {
-    return row_cutter(input, reach_of(shape));
+    return row_cutter<View, Plans...>(input, reach_of(shape));
   } else {
     return cursor_cutter(input, std::move(cursor));
   }

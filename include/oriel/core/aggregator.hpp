@@ -115,6 +115,8 @@ struct statistic {
   bool divides = false;          // by the count, less `lost_degrees`
   std::size_t lost_degrees = 0;  // NOLINT(readability-redundant-member-init)
   bool takes_root = false;
+
+  [[nodiscard]] constexpr bool adds() const { return scanned == kind::sum || scanned == kind::variance; }
 };
 
 template <class Aggregator>

@@ -1,12 +1,18 @@
 // The few compiler hints that the library uses. None changes a result.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
 #if defined(__GNUC__)
 #define ORIEL_DETAIL_INLINE [[gnu::always_inline]] inline
+#define ORIEL_DETAIL_INLINE_LAMBDA __attribute__((always_inline))
 #define ORIEL_DETAIL_NOINLINE [[gnu::noinline]]
 #define ORIEL_DETAIL_COLD [[gnu::cold, gnu::noinline]]
 #else
 #define ORIEL_DETAIL_INLINE inline
+#define ORIEL_DETAIL_INLINE_LAMBDA
 #define ORIEL_DETAIL_NOINLINE
 #define ORIEL_DETAIL_COLD
 #endif
@@ -17,9 +23,33 @@ namespace oriel::detail {
 template <class...>
 inline constexpr bool never = false;
 
+/// Asks for the cache line `count` items past `item`, which need not exist.
+template <class T>
+ORIEL_DETAIL_INLINE void prefetch([[maybe_unused]] const T* item, [[maybe_unused]] std::size_t count) {
+#if defined(__GNUC__)
+  // NOLINTNEXTLINE(*-reinterpret-cast, performance-no-int-to-ptr): pointer arithmetic may not leave the array
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(item) + count * sizeof(T)));
+#endif
+}
+
+/// For a scan that does little with each row, which outruns the CPU's own prefetching.
+template <class Column>
+ORIEL_DETAIL_INLINE void prefetch_ahead([[maybe_unused]] const Column& column,
+                                        [[maybe_unused]] std::size_t row) {
+  constexpr std::size_t lead = 256;
+  if constexpr (std::is_pointer_v<Column>) detail::prefetch(column, row + lead);
+}
+
 /// Rounds a product before it is added to, so that CPUs with and without FMA give the same bits.
 template <class Real>
 ORIEL_DETAIL_INLINE void keep_unfused([[maybe_unused]] Real& product) {
+#if defined(__GNUC__) && defined(__x86_64__)
+  if constexpr (sizeof(Real) == sizeof(double)) {
+    asm("" : "+x"(product));
+    return;
+  }
+#endif
 #if defined(__GNUC__)
   asm("" : "+m"(product));
 #endif

@@ -6,8 +6,10 @@
 #include <cstdint>
 #include <optional>
 #include <oriel/core/error.hpp>
+#include <oriel/core/search.hpp>
 #include <oriel/core/time.hpp>
 #include <oriel/core/window_policy.hpp>
+#include <span>
 #include <utility>
 
 namespace oriel::detail {
@@ -53,6 +55,9 @@ struct cursor_defaults {
 
   /// Called when the windows feed a time-weighted aggregator, which has a value without rows.
   static void expect_signal() {}
+
+  /// In a batch call, lists in a tight loop some of the frames that `next` would give, and counts them.
+  static std::size_t skim(const timeline auto& /*rows*/, std::span<frame> /*room*/) { return 0; }
 
   /// Before a batch call, for policies that can make far more windows than there are rows.
   static window_count count(const timeline auto& /*rows*/, bool /*must_be_exact*/) { return {}; }
@@ -103,38 +108,6 @@ auto start_cursor(const Policy& policy) {
                   "oriel: a window policy's start(scale) must give a cursor with next(rows) and oldest()");
     return checked_cursor{std::move(cursor)};
   }
-}
-
-/// `timeline::first_after` over anything indexed by row. Short hops take no unpredictable branch,
-/// middling ones read in the order that the prefetcher expects, and long ones gallop.
-template <class Rows>
-ORIEL_DETAIL_INLINE std::size_t search_after(const Rows& rows, std::size_t row, ticks time) {
-  constexpr std::size_t probe = 4;
-  constexpr std::size_t even_strides = 32;
-  const std::size_t size = rows.size();
-  if (row + probe <= size && rows[row + probe - 1] <= time) {
-    std::size_t stride = probe;
-    for (std::size_t taken = 0; row + stride <= size && rows[row + stride - 1] <= time; ++taken) {
-      row += stride;
-      if (taken >= even_strides) stride *= 2;
-    }
-    while (stride > probe) {
-      stride /= 2;
-      if (row + stride <= size && rows[row + stride - 1] <= time) row += stride;
-    }
-  }
-  if (row + probe <= size) {
-    return row + std::size_t{rows[row] <= time} + std::size_t{rows[row + 1] <= time} +
-           std::size_t{rows[row + 2] <= time};
-  }
-  while (row < size && rows[row] <= time) ++row;
-  return row;
-}
-
-/// The first row from `row` on whose time is at or after `time`.
-template <timeline Rows>
-ORIEL_DETAIL_INLINE std::size_t first_from(const Rows& rows, std::size_t row, ticks time) {
-  return time == first_tick ? row : rows.first_after(row, time - 1);
 }
 
 }  // namespace oriel::detail

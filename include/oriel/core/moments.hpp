@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <oriel/core/integer.hpp>
 #include <oriel/core/missing.hpp>
 #include <oriel/core/number.hpp>
 
@@ -46,9 +47,10 @@ struct moments {
 
   [[nodiscard]] moments merged(const moments& later, shares share) const {
     const double step = step_to(later);
-    // A step that overflows makes the variance infinite, and must not turn it to NaN through the mean.
-    return {anchor, is_finite(step) ? mean + step * share.later : 0,
-            share.covariance(variance, later.variance, step, step)};
+    // A step that overflows makes the variance infinite, and must not turn it to NaN.
+    if (!is_finite(step)) [[unlikely]]
+      return {anchor, 0, share.covariance(variance, later.variance, highest<double>, highest<double>)};
+    return {anchor, mean + step * share.later, share.covariance(variance, later.variance, step, step)};
   }
 };
 

@@ -17,12 +17,13 @@
 
 namespace oriel::detail {
 
-/// How many row frames to compute at a time: whole blocks of the ranking kernel, and few enough to stay in
-/// cache.
+/// How many row frames to compute at a time: whole blocks of a kernel, and few enough to stay in cache.
+/// Only the scanning kernel starts a piece at no cost.
+template <class... Plans>
 constexpr std::size_t frames_per_piece(std::size_t width) {
-  constexpr std::size_t about = 4096;
-  const std::size_t per_block = block_rows(width) - width + 1;
-  return (about / per_block + 1) * per_block;
+  const std::size_t per_block = (scanned_in_bulk<Plans> && ...) ? scan_block_rows(width, most_scan_lanes)
+                                                                : block_rows(width) - width + 1;
+  return (piece_rows / per_block + 1) * per_block;
 }
 
 template <class Plan>

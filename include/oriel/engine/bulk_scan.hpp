@@ -1,11 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <oriel/core/frames.hpp>
 #include <oriel/kernel/dispatch.hpp>
-#include <type_traits>
 
 namespace oriel::detail {
 
@@ -19,8 +19,7 @@ template <class Plan>
 class bulk_scan {
   using real = typename Plan::value_type;
   static constexpr statistic wanted = Plan::aggregator_type::kernel;
-  static constexpr bool adds =
-      wanted.scanned == statistic::kind::sum || wanted.scanned == statistic::kind::variance;
+  using lane = scan_lane_t<wanted, real>;
 
  public:
   /// Gives false if the frames are left to the general engine.
@@ -29,17 +28,19 @@ class bulk_scan {
     constexpr std::size_t fewest_frames = 16;
     constexpr std::size_t exactly_counted = std::size_t{1} << 24;  // in a float
     const std::size_t width = frames.reach.width();
-    if (frames.size() < fewest_frames || (width >= exactly_counted && !adds)) return false;
+    if (frames.size() < fewest_frames || (width >= exactly_counted && !wanted.adds())) return false;
 
-    const std::size_t overhung = scan_work<real>::overhang;
+    constexpr std::size_t overhung = most_scan_lanes;
     const std::size_t head = frames.first_uncut();
     const std::size_t fitting = frames.subspan(0, frames.size() + overhung).last_uncut();
     const std::size_t tail = lesser(larger(fitting, head + overhung) - overhung, frames.size());
     const auto scan = [&](std::size_t from, std::size_t to, bool inside) {
       return from == to || with_kernels([&](auto kernels) {
                const std::int64_t origin = frames.origin() + static_cast<std::int64_t>(from);
-               const real* const rows = rows_from(source, origin, to - from + width - 1 + overhung, inside);
-               const scan_work<real> work{rows, width, to - from, larger(plan.fewest, 1), results + from};
+               const lane* const rows =
+                   rows_from(kernels, source, origin, to - from + width - 1 + overhung, inside);
+               const scan_work<lane, real> work{rows, width, to - from, larger(plan.fewest, 1),
+                                                results + from};
                return scan_rows<wanted>(kernels, work, memory_);
              });
     };
@@ -48,17 +49,25 @@ class bulk_scan {
 
  private:
   template <class Source>
-  const real* rows_from(const Source& source, std::int64_t origin, std::size_t count,
-                        [[maybe_unused]] bool inside) {
-    if constexpr (Source::contiguous && binary_float<typename Plan::cell_type>) {
+  const lane* rows_from([[maybe_unused]] auto kernels, const Source& source, std::int64_t origin,
+                        std::size_t count, [[maybe_unused]] bool inside) {
+    constexpr bool in_place = Source::contiguous && std::same_as<typename Plan::cell_type, lane>;
+    if constexpr (in_place) {
       if (inside) return source.rows.values + origin;
     }
-    real* const rows = padded_.get(count);
+    lane* const rows = padded_.get(count);
     const auto absent = missing<real>();
     const auto first = static_cast<std::size_t>(row_reach::cut(-origin, count));
     const auto last =
         static_cast<std::size_t>(row_reach::cut(static_cast<std::int64_t>(source.size()) - origin, count));
     std::fill(rows, rows + first, absent);
+    std::fill(rows + last, rows + count, absent);
+    if constexpr (Source::contiguous && std::same_as<typename Plan::cell_type, float> && !in_place) {
+      if (first < last)
+        widen(kernels, source.rows.values + (first + static_cast<std::size_t>(origin)), last - first,
+              rows + first);
+      return rows;
+    }
     for (std::size_t at = first; at < last; ++at) {
       const auto& cell = source.cell(at + static_cast<std::size_t>(origin));
       if constexpr (optional_cell<typename Plan::cell_type>) {
@@ -67,12 +76,11 @@ class bulk_scan {
         rows[at] = cell;
       }
     }
-    std::fill(rows + last, rows + count, absent);
     return rows;
   }
 
-  scratch<real> padded_;
-  scratch<std::conditional_t<adds, double, real>> memory_;
+  scratch<lane> padded_;
+  scratch<lane> memory_;
 };
 
 }  // namespace oriel::detail

@@ -83,6 +83,31 @@ ORIEL_DETAIL_INLINE void append_row(partial<Plan>& total, const Plan& plan, cons
   }
 }
 
+/// Appends rows `[row, last)`. Merging four in pairs first spares each from waiting for the one before.
+template <class Plan, class Source>
+ORIEL_DETAIL_INLINE void append_rows(partial<Plan>& total, const Plan& plan, const Source& source,
+                                     std::size_t row, std::size_t last) {
+  if constexpr (Source::keeps_rows) {
+    const auto taken = [&](std::size_t at) { return detail::takes(plan, source.cell(at)); };
+    const auto pair = [&](std::size_t at) -> typename partial<Plan>::state_type {
+      return plan.aggregator->combine(detail::lift(plan, source.time(at), source.cell(at)),
+                                      detail::lift(plan, source.time(at + 1), source.cell(at + 1)));
+    };
+    while (row + 4 <= last) {
+      if (total.count > 0 && taken(row) && taken(row + 1) && taken(row + 2) && taken(row + 3)) [[likely]] {
+        source.prefetch_ahead(row);
+        *total.state = plan.aggregator->combine(std::move(*total.state),
+                                                plan.aggregator->combine(pair(row), pair(row + 2)));
+        total.count += 4;
+        row += 4;
+      } else {
+        detail::append_row(total, plan, source, row++);
+      }
+    }
+  }
+  for (; row < last; ++row) detail::append_row(total, plan, source, row);
+}
+
 template <class Plan, class Source>
 ORIEL_DETAIL_INLINE partial<Plan> partial_at(const Plan& plan, const Source& source, std::size_t row) {
   partial<Plan> single;

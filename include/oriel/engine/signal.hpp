@@ -39,6 +39,8 @@ class neighbors {
       if (read<false>(plan, source, ahead_, after_)) [[likely]]
         return &after_;
     }
+    // The newest pane may still gain a sample.
+    if constexpr (pane_source<Source>) ahead_ -= ahead_ > row ? 1 : 0;
     return nullptr;
   }
 
@@ -155,6 +157,15 @@ class point_engine : public signal_engine<Plan> {
   ORIEL_DETAIL_INLINE result_type evaluate(const Plan& plan, const Source& source, const frame& window) {
     if (!this->has_enough(plan, source, window)) return missing<result_type>();
     const ticks time = seek(source, window);
+    if constexpr (Source::keeps_rows) {
+      // Most points lie between two rows that are both samples.
+      if (next_ > 0 && next_ < source.size() && !detail::is_missing(source.cell(next_ - 1)) &&
+          !detail::is_missing(source.cell(next_))) [[likely]] {
+        const auto before = detail::sample_of(to_ticks(source.time(next_ - 1)), source.cell(next_ - 1));
+        const auto after = detail::sample_of(to_ticks(source.time(next_)), source.cell(next_));
+        return plan.aggregator->line.value(&before, &after, time);
+      }
+    }
     return plan.aggregator->line.value(this->around_.before(plan, source, next_),
                                        this->around_.from(plan, source, next_), time);
   }

@@ -32,6 +32,8 @@ struct batch_source {
     }
   }
 
+  ORIEL_DETAIL_INLINE void prefetch_ahead(std::size_t row) const { detail::prefetch_ahead(rows.values, row); }
+
   /// The cells of rows `[first, last)` side by side, in `spare` if they do not lie so already.
   const cell_type* side_by_side(std::size_t first, [[maybe_unused]] std::size_t last,
                                 [[maybe_unused]] scratch<cell_type>& spare) const {

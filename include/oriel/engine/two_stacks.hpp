@@ -24,7 +24,12 @@ class two_stacks {
     if (first > middle_) [[unlikely]]
       split(plan, source, first);
     partial_type back = std::move(back_);
-    for (std::size_t row = last_; row < last; ++row) detail::append_row(back, plan, source, row);
+    // Frames that only grow stay in row order, since a thread may take up their rows in runs of any length.
+    if (first > 0 && last - last_ >= long_run) {
+      back = with_run(std::move(back), plan, source, last_, last);
+    } else {
+      for (std::size_t row = last_; row < last; ++row) detail::append_row(back, plan, source, row);
+    }
     back_ = back;
     last_ = last;
     return first == middle_ ? back : partial_type::merge(plan, suffixes_[middle_ - 1 - first], back);
@@ -37,6 +42,17 @@ class two_stacks {
   void reserve(std::size_t rows) { suffixes_.resize(larger(rows, suffixes_.size())); }
 
  private:
+  static constexpr std::size_t long_run = 8;
+
+  template <class Source>
+  ORIEL_DETAIL_NOINLINE static partial_type with_run(partial_type total, const Plan& plan,
+                                                     const Source source, std::size_t first,
+                                                     std::size_t last) {
+    partial_type held = std::move(total);
+    detail::append_rows(held, plan, source, first, last);
+    return held;
+  }
+
   template <class Source>
   void split(const Plan& plan, const Source& source, std::size_t first) {
     middle_ = last_ = larger(last_, first);

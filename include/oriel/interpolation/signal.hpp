@@ -134,10 +134,10 @@ class signal {
   /// Measured from the nearer sample, so that the share keeps its digits.
   ORIEL_DETAIL_INLINE static double on_line(const sample_type& before, const sample_type& after, double since,
                                             double until) {
-    const sample_type* const ends[] = {&before, &after};  // NOLINT(*-c-arrays): picked without a branch
+    const Value ends[] = {value_of(before.value),
+                          value_of(after.value)};  // NOLINT(*-c-arrays): picked without a branch
     const std::size_t nearer = until < since ? 1 : 0;
-    return detail::blend(value_of(ends[nearer]->value), value_of(ends[1 - nearer]->value),
-                         lesser(since, until) / (since + until));
+    return detail::blend(ends[nearer], ends[1 - nearer], lesser(since, until) / (since + until));
   }
 
   // With a `max_gap`, a held edge counts as one more long gap.

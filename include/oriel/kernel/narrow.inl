@@ -55,21 +55,29 @@ class narrow_percentiles {
  private:
   static constexpr std::size_t stretch_rows = 128;
 
+  static Real* column_of(const percentile_request<Real>& request) {
+    return request.rule.discrete ? request.picked : request.interpolated;
+  }
+
   void run_group(const Real* rows, std::size_t from, std::size_t stretch) {
     const std::size_t length = stretch + width_ - 1;
     for (std::size_t row = 0; row < length; row += step) {
       const std::size_t at = lesser(row, length - step);
       copy_transposed(rows + at, stretch, columns_ + at * step, step);
     }
+    const Real* const first_column = column_of(requests_.front()) + from;
     for (std::size_t block = 0; block < stretch; block += width_) {
+      for (std::size_t row = block * step; row < (block + width_) * step; row += 64 / sizeof(Real)) {
+        prefetch(rows + row, 2 * piece_rows);
+        prefetch(first_column + row, 2 * piece_rows);
+      }
       fill_grids(columns_ + (block + width_) * step);
       for (std::size_t number = 0; number < requests_.size(); ++number) {
         answer(requests_[number].rule.among(width_), results_ + (number * stretch + block) * step);
       }
     }
     for (std::size_t number = 0; number < requests_.size(); ++number) {
-      const percentile_request<Real>& request = requests_[number];
-      Real* const column = (request.rule.discrete ? request.picked : request.interpolated) + from;
+      Real* const column = column_of(requests_[number]) + from;
       const Real* const results = results_ + number * stretch * step;
       for (std::size_t row = 0; row < stretch; row += step) {
         const std::size_t at = lesser(row, stretch - step);

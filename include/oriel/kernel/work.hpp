@@ -11,9 +11,14 @@
 #include <oriel/core/number.hpp>
 #include <oriel/core/percentile.hpp>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 namespace oriel::detail {
+
+/// About how many row frames are computed at a time. A kernel asks for the rows and the results one
+/// piece ahead, so that waiting for memory overlaps with computing.
+inline constexpr std::size_t piece_rows = 2048;
 
 /// Memory that is reused from piece to piece, aligned to a cache line.
 template <class T>
@@ -89,13 +94,22 @@ struct order_scratch {
   std::vector<std::size_t> descents;
 };
 
-/// `count` frames of `width` rows, the first of which starts at `rows`. A few rows past the last
-/// frame, `overhang`, are read too.
-template <class Real>
-struct scan_work {
-  static constexpr std::size_t overhang = 8;
+template <statistic Wanted, class Real>
+using scan_lane_t = std::conditional_t<Wanted.adds(), double, Real>;
 
-  const Real* rows = nullptr;
+inline constexpr std::size_t most_scan_lanes = 8;
+
+/// The frames in a block of the scanning kernel. For wide frames it is the same whatever the lanes.
+constexpr std::size_t scan_block_rows(std::size_t width, std::size_t lanes) {
+  if (width >= 8 * most_scan_lanes) lanes = most_scan_lanes;
+  return larger(width - width % lanes, lanes);
+}
+
+/// `count` frames of `width` rows, the first of which starts at `rows`. Up to `most_scan_lanes` rows past
+/// the last frame are read too.
+template <class Lane, class Real>
+struct scan_work {
+  const Lane* rows = nullptr;
   std::size_t width = 0;
   std::size_t count = 0;
   std::size_t fewest = 1;

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <oriel/core/cursor.hpp>
 #include <oriel/core/length.hpp>
 #include <oriel/window/options.hpp>
+#include <span>
 
 namespace oriel {
 namespace detail {
@@ -42,6 +44,40 @@ class range_cursor : public cursor_defaults {
     last_ = larger(first_, rows.first_after(last_, time + through_));
     ++row_;
     return frame{first_, last_, time + low_, time + high_};
+  }
+
+  template <timeline Rows>
+  std::size_t skim(const Rows rows, std::span<frame> room) {
+    room = room.first(lesser(room.size(), rows.size() - row_));
+    if (room.empty() || !plain_.holds(rows[row_]) || !plain_.holds(rows[row_ + room.size() - 1])) return 0;
+    const auto shifted = [&](ticks offset) {
+      return [rows, from = row_, offset](std::size_t number) {
+        return step_forward(rows[from + number], static_cast<std::uint64_t>(offset));
+      };
+    };
+    detail::search_each<&frame::first>(rows, first_, room, shifted(before_));
+    if (through_ != 0) detail::search_each<&frame::last>(rows, last_, room, shifted(through_));
+    const auto start_of = shifted(low_);
+    const auto end_of = shifted(high_);
+    const bool ends_at_row = through_ == 0;
+    std::size_t first = first_;
+    std::size_t last = last_;
+    for (std::size_t number = 0, row = row_; frame & each : room) {
+      first = larger(first, each.first);  // in order, even if the rows are not
+      if (!ends_at_row) {
+        last = larger(last, each.last);
+      } else if (last <= row) {
+        for (last = row + 1; last < rows.size() && rows[last] <= rows[row];) ++last;
+      }
+      last = larger(last, first);
+      each = {first, last, start_of(number), end_of(number)};
+      ++number;
+      ++row;
+    }
+    first_ = first;
+    last_ = last;
+    row_ += room.size();
+    return room.size();
   }
 
   [[nodiscard]] std::size_t oldest() const { return lesser(row_, only_grows ? last_ : first_); }

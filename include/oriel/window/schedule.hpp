@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <oriel/core/cursor.hpp>
+#include <span>
 #include <utility>
 
 namespace oriel::detail {
@@ -82,6 +83,27 @@ class scheduled_cursor : public cursor_defaults {
       return frame{first_, last_, window.start, window.end};
     }
     return std::nullopt;
+  }
+
+  template <timeline Rows>
+  std::size_t skim(const Rows& rows, std::span<frame> room) {
+    if (!Schedule::points || number_ >= cleared_) return 0;
+    room = room.first(static_cast<std::size_t>(lesser<std::uint64_t>(room.size(), cleared_ - number_)));
+    if constexpr (Schedule::points) {
+      const auto time_of = [points = windows_, from = number_](std::size_t number) {
+        return points[from + number].start;
+      };
+      detail::search_each<&frame::first>(rows, first_, room, time_of);
+      std::size_t row = first_;
+      for (std::size_t number = 0; frame & point : room) {
+        row = larger(row, point.first);  // in order, even if the rows are not
+        const ticks time = time_of(number++);
+        point = {row, row, time, time};
+      }
+      first_ = last_ = row;
+    }
+    number_ += room.size();
+    return room.size();
   }
 
   [[nodiscard]] std::size_t oldest() const { return first_; }

@@ -33,6 +33,10 @@ class session_cursor : public cursor_defaults {
 
     std::size_t last = last_;
     ticks newest = rows[last - 1];
+    if constexpr (requires { rows.prefetch_ahead(last); }) {
+      for (; last + 4 <= size && joins_four(rows, last); last += 4) rows.prefetch_ahead(last);
+      newest = rows[last - 1];
+    }
     for (; last < size && admits(newest, rows[last]); ++last) newest = rows[last];
     last_ = last;
     if (last == size && !rows.settled(lesser(saturating_add(newest, timeout_), through_)))
@@ -54,6 +58,12 @@ class session_cursor : public cursor_defaults {
  private:
   [[nodiscard]] bool admits(ticks newest, ticks time) const {
     return distance(newest, time) <= static_cast<std::uint64_t>(timeout_) && time <= through_;
+  }
+
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool joins_four(const timeline auto& rows, std::size_t row) const {
+    const auto gap = [&](std::size_t later) { return distance(rows[row + later - 1], rows[row + later]); };
+    return larger(larger(gap(0), gap(1)), larger(gap(2), gap(3))) <= static_cast<std::uint64_t>(timeout_) &&
+           rows[row + 3] <= through_;
   }
 
   void open(ticks time) {

@@ -1,0 +1,73 @@
+// Finds rows by time, going forward from a row that is usually near.
+#pragma once
+
+#include <cstddef>
+#include <oriel/core/window_policy.hpp>
+#include <span>
+
+namespace oriel::detail {
+
+inline constexpr std::size_t search_probe = 4;
+
+/// For an answer that lies within the probe. It takes no branch.
+template <class Rows>
+ORIEL_DETAIL_INLINE std::size_t search_near(const Rows& rows, std::size_t row, ticks time) {
+  return row + std::size_t{rows[row] <= time} + std::size_t{rows[row + 1] <= time} +
+         std::size_t{rows[row + 2] <= time};
+}
+
+/// Reads in the order that the prefetcher expects, and gallops if the way is long.
+template <class Rows>
+ORIEL_DETAIL_NOINLINE std::size_t search_far(const Rows rows, std::size_t row, ticks time) {
+  constexpr std::size_t even_strides = 32;
+  const std::size_t size = rows.size();
+  std::size_t stride = search_probe;
+  for (std::size_t taken = 0; row + stride <= size && rows[row + stride - 1] <= time; ++taken) {
+    rows.prefetch_ahead(row);
+    row += stride;
+    if (taken >= even_strides) stride *= 2;
+  }
+  while (stride > search_probe) {
+    stride /= 2;
+    if (row + stride <= size && rows[row + stride - 1] <= time) row += stride;
+  }
+  if (row + search_probe <= size) return detail::search_near(rows, row, time);
+  while (row < size && rows[row] <= time) ++row;
+  return row;
+}
+
+/// `timeline::first_after` for a batch call.
+template <class Rows>
+ORIEL_DETAIL_INLINE std::size_t search_after(const Rows& rows, std::size_t row, ticks time) {
+  if (row + search_probe <= rows.size() && rows[row + search_probe - 1] > time) [[likely]]
+    return detail::search_near(rows, row, time);
+  return detail::search_far(rows, row, time);
+}
+
+/// The first row from `row` on whose time is at or after `time`.
+template <timeline Rows>
+ORIEL_DETAIL_INLINE std::size_t first_from(const Rows& rows, std::size_t row, ticks time) {
+  return time == first_tick ? row : rows.first_after(row, time - 1);
+}
+
+/// Sets the `End` of each frame to the first row, from `row` on, that is after `time_of(number)`. Each
+/// search must wait for the one before, so the frames are cut into parts that take turns.
+template <std::size_t frame::* End, timeline Rows>
+ORIEL_DETAIL_NOINLINE void search_each(const Rows rows, std::size_t row, std::span<frame> frames,
+                                       auto time_of) {
+  const auto find = [&](std::size_t& from, std::size_t number) ORIEL_DETAIL_INLINE_LAMBDA {
+    frames[number].*End = from = rows.first_after(from, time_of(number));
+  };
+  const std::size_t part = frames.size() / 3;
+  std::size_t second = row;
+  if (part > 0) find(second, part);
+  std::size_t third = second;
+  for (std::size_t number = 0; number < part; ++number) {
+    find(row, number);
+    find(second, part + number);
+    find(third, 2 * part + number);
+  }
+  for (std::size_t number = 3 * part; number < frames.size(); ++number) find(third, number);
+}
+
+}  // namespace oriel::detail
