@@ -38,7 +38,7 @@ class OrielConan(ConanFile):
     def package(self) -> None:
         source, package = Path(self.source_folder), Path(self.package_folder)
         copy(self, "LICENSE", source, package / "licenses")
-        copy(self, "*.hpp", source / "include", package / "include")
+        copy(self, "*", source / "include", package / "include")
 
     def package_info(self) -> None:
         self.cpp_info.set_property("cmake_file_name", "oriel")
