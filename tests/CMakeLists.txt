@@ -5,14 +5,6 @@ add_library(catch_main OBJECT support/catch_main.cpp)
 target_include_directories(catch_main PUBLIC .)
 target_link_libraries(catch_main PUBLIC Catch2::Catch2)
 
-# Holds the precompiled header, which saves each test file from parsing Catch2 and the standard library.
-file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
-add_library(precompiled OBJECT "${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp")
-target_include_directories(precompiled PRIVATE .)
-target_link_libraries(precompiled PRIVATE oriel::oriel oriel_warnings Catch2::Catch2 Threads::Threads)
-target_precompile_headers(precompiled PRIVATE support/catch.hpp
-  <algorithm> <chrono> <cmath> <deque> <functional> <map> <optional> <random> <ranges> <span> <unordered_map>)
-
 function(add_catch_test name)
   oriel_add_program(${name}_tests ${ARGN})
   target_link_libraries(${name}_tests PRIVATE catch_main Threads::Threads)
@@ -22,28 +14,31 @@ endfunction()
 
 # These need a library or replace operator new, so each is a program of its own.
 set(separate_programs "/(fmt|calendar_zone|allocation)_test\\.cpp$")
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/live/allocation_test.cpp")
-  add_catch_test(allocation live/allocation_test.cpp)
-endif()
+add_catch_test(allocation live/allocation_test.cpp)
 if(ORIEL_SYSTEM_LIBRARIES AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/fmt_test.cpp")
   add_catch_test(fmt fmt_test.cpp)
   target_link_libraries(fmt_tests PRIVATE fmt::fmt)
 endif()
-if(ORIEL_SYSTEM_LIBRARIES AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/window/calendar_zone_test.cpp")
+if(ORIEL_SYSTEM_LIBRARIES)
   add_catch_test(calendar_zone window/calendar_zone_test.cpp)
   target_link_libraries(calendar_zone_tests PRIVATE date::date-tz)
 endif()
 
-# One program for each folder of include/oriel, and one for the files at the top.
-foreach(folder core input window aggregator interpolation sampling engine kernel batch live .)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+# A program's files compile as one unit, which halves the time, since they instantiate the same templates.
+# So each file keeps its names in a namespace of its own.
+option(ORIEL_UNITY_TESTS "Compile each test program as one unit; turn off to work on a single file" ON)
+function(add_folder_tests name)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "${separate_programs}")
-  if(sources)
-    string(REPLACE . top name ${folder})
-    add_catch_test(${name} ${sources})
-    target_precompile_headers(${name}_tests REUSE_FROM precompiled)
-  endif()
-endforeach()
+  add_catch_test(${name} ${sources})
+  set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ${ORIEL_UNITY_TESTS} UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+add_folder_tests(library . core input window aggregator interpolation sampling engine batch live)
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/kernel")
+  add_folder_tests(kernel kernel)
+endif()
 
 file(GLOB misuses CONFIGURE_DEPENDS misuse/*.cpp)
 foreach(source IN LISTS misuses)
@@ -54,9 +49,7 @@ foreach(source IN LISTS misuses)
   set_tests_properties(misuse.${name} PROPERTIES LABELS misuse)
 endforeach()
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/special/no_exceptions.cpp")
-  include(special/programs.cmake)
-endif()
+include(special/programs.cmake)
 
 get_property(examples GLOBAL PROPERTY oriel_examples)
 foreach(name IN LISTS examples)
