@@ -72,5 +72,7 @@ def time_weighted_avg(
 
     `starts` is in microseconds, and its step is the windows' size.
     """
-    arguments = _Column(times), _Column(values), *map(_int64, (starts.start, starts.stop, starts.step))
-    return _call("oriel_time_weighted_avg", *arguments, result_count=len(starts))
+    windows = map(_int64, (starts.start, starts.stop, starts.step))
+    return _call(
+        "oriel_time_weighted_avg", _Column(times), _Column(values), *windows, result_count=len(starts)
+    )
