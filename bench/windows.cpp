@@ -1,0 +1,39 @@
+// Each event-time window, time weighting and resampling.
+#include <chrono>
+#include <ranges>
+
+#include "harness.hpp"
+
+namespace bench {
+namespace {
+
+using namespace oriel;
+
+void windows(const std::string& name, auto window, auto aggregator) {
+  measure(name, [=](const readings& data) { return aggregate(data.series(), window, aggregator); });
+}
+
+auto dated(const readings& data) {
+  const auto as_date = [](std::int64_t time) {
+    return std::chrono::sys_time<std::chrono::nanoseconds>(std::chrono::nanoseconds(time));
+  };
+  return series{assume_sorted, data.times | std::views::transform(as_date), data.values};
+}
+
+}  // namespace
+
+void add_windows() {
+  windows("tumbling_avg", tumbling(minute), avg());
+  windows("tumbling_median", tumbling(minute), median());
+  windows("hopping_avg", hopping(30 * minute, minute), avg());
+  windows("sliding_avg", sliding(5 * minute), avg());
+  windows("session_maximum", session(4 * second), maximum());
+  windows("snapshot_avg", snapshot(), avg());
+  windows("time_weighted_avg", tumbling(minute), time_weighted_avg(fill_forward));
+  measure("calendar_avg",
+          [](const readings& data) { return aggregate(dated(data), calendar(std::chrono::days{1}), avg()); });
+  measure("resample_linear",
+          [](const readings& data) { return resample(data.series(), every(second), linear); });
+}
+
+}  // namespace bench
