@@ -52,7 +52,9 @@ class progression {
     const std::uint64_t next_start =
         count_ == 0 ? phase_ : saturating_add(phase_ + (count_ - 1) * hop_, hop_);
     const std::uint64_t refused = saturating_add(next_start, opening_);
-    if (starts_up_to(time_.through, opening_) == count_)
+    // With a window at every tick, the count of all starts has saturated, and the last start has no end.
+    const bool last_tick_unheld = !Points && hop_ == 1 && opening_ == 0;
+    if (!last_tick_unheld && starts_up_to(time_.through, opening_) == count_)
       return {step_forward(time_.from, from), time_.through};
     return refused == 0 ? nothing
                         : tick_range{step_forward(time_.from, from), step_forward(time_.from, refused - 1)};

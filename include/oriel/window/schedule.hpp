@@ -63,8 +63,9 @@ class scheduled_cursor : public cursor_defaults {
       const slot window = windows_[number_];
       if constexpr (Schedule::points) {
         last_ = rows.first_after(first_, window.start);
-        if (Rows::live && last_ > first_)
-          cleared_ = larger(cleared_, number_ + 1);  // rows end a run of empty points
+        // A point on a row is no part of an empty run.
+        if (Rows::live && last_ > first_ && rows[last_ - 1] == window.start)
+          cleared_ = larger(cleared_, number_ + 1);
         first_ = last_;
       } else {
         first_ = first_from(rows, first_, window.held.from);
