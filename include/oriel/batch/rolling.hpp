@@ -19,7 +19,8 @@ namespace detail {
 template <class View, class Frame, class... Plans>
 auto frame_cutter(const View& input, const Frame& shape, const std::tuple<Plans...>& /*plans*/) {
   static_assert(rolling_frame<Frame>,
-                "oriel: rolling takes a rows:: or range:: frame; for a window, use aggregate");
+                "oriel: rolling takes a rows:: or range:: frame, such as rows::trailing(11); for a window, "
+                "use aggregate");
   [[maybe_unused]] auto cursor = detail::start_cursor<time_of_t<View>, any_reads_signal<Plans...>>(shape);
   if constexpr (counts_rows<Frame>) {
     return row_cutter<View, Plans...>(input, reach_of(shape));

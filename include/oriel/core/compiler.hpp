@@ -27,9 +27,9 @@ inline constexpr bool never = false;
 template <class T>
 ORIEL_DETAIL_INLINE void prefetch([[maybe_unused]] const T* item, [[maybe_unused]] std::size_t count) {
 #if defined(__GNUC__)
-  // NOLINTNEXTLINE(*-reinterpret-cast, performance-no-int-to-ptr): pointer arithmetic may not leave the array
-  __builtin_prefetch(
-      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(item) + count * sizeof(T)));
+  // A pointer may not leave its array, but an integer may.
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(item) + count * sizeof(T);
+  __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
 #endif
 }
 

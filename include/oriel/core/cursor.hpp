@@ -53,6 +53,9 @@ struct cursor_defaults {
   /// two into one row of the timeline, at the later time.
   static bool joins(const timeline auto& /*rows*/, ticks /*time*/) { return false; }
 
+  /// Rows before this time are sure to join the newest one, and need not be asked about.
+  static ticks joins_before(const timeline auto& /*rows*/) { return first_tick; }
+
   /// Called when the windows feed a time-weighted aggregator, which has a value without rows.
   static void expect_signal() {}
 
@@ -95,8 +98,13 @@ class checked_cursor : public cursor_defaults {
 
 template <class Time, bool ReadsSignal, class Policy>
 auto start_cursor(const Policy& policy) {
-  static_assert(!std::same_as<Time, no_time> || counts_rows<Policy>,
-                "oriel: only rows:: frames work without times; pass series{times, values}");
+  static_assert(
+      !std::same_as<Time, no_time> || counts_rows<Policy>,
+      "oriel: only rows:: frames work without times; pass series{times, values}, or live name the time type");
+  static_assert(
+      requires { policy.start(time_scale<Time>{}); },
+      "oriel: this is no window; wrap a length, as in tumbling(1h), range::trailing(1h) or "
+      "rows::trailing(11)");
   static_assert(!ReadsSignal || timed_bounds<Policy>,
                 "oriel: time weighting needs bounds in time; use a bounded range:: frame or a window");
   auto cursor = policy.start(time_scale<Time>{});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstdio>
 #include <cstdlib>
@@ -27,13 +28,18 @@ namespace detail {
 
 template <class Part>
 void append_part(std::string& message, const Part& part) {
-  if constexpr (std::is_arithmetic_v<Part>) {
+  if constexpr (std::floating_point<Part>) {
+    std::array<char, 32> digits{};
+    std::snprintf(digits.data(), digits.size(), "%.15g", static_cast<double>(part));
+    message += digits.data();
+  } else if constexpr (std::integral<Part>) {
     message += std::to_string(part);
   } else {
     message += part;
   }
 }
 
+// NOLINTBEGIN(performance-unnecessary-value-param): by value, string literals of all lengths are one type.
 template <class... Parts>
 ORIEL_DETAIL_COLD error make_error(error_kind kind, Parts... parts) {
   std::string message = "oriel: ";
@@ -60,6 +66,8 @@ template <class... Parts>
 constexpr void require(bool holds, Parts... parts) {
   if (!holds) detail::fail(error_kind::invalid_argument, parts...);
 }
+
+// NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace detail
 }  // namespace oriel

@@ -74,13 +74,14 @@ struct field_path {
 template <class Aggregator>
 concept has_empty_result = requires(const Aggregator& aggregator) { aggregator.empty_result(); };
 
-template <class Time, class Cell, class Aggregator, class Path, bool Gated>
+template <class Time, class Cell, class Aggregator, class Path, bool Gated, bool BuiltIn = false>
 struct plan {
   using time_type = Time;
   using cell_type = Cell;
   using value_type = value_t<Cell>;
   using aggregator_type = Aggregator;
   static constexpr bool gated = Gated;
+  static constexpr bool runs_user_code = !BuiltIn || !std::same_as<Path, whole_row>;
 
   /// The column's type, where the aggregator itself gives `Plain`.
   template <class Plain>
@@ -124,6 +125,8 @@ concept interpolates = requires(const Given& given) { aggregator_for(given); };
 template <class Time, class Row, bool OnGrid, bool Gated = false, class Given, class Path = whole_row>
 auto make_plan(const Given& given, Path path = {}, std::size_t fewest = 0) {
   using cell = std::remove_cvref_t<std::invoke_result_t<const Path&, const Row&>>;
+  static_assert(!std::is_function_v<std::remove_pointer_t<Given>>,
+                "oriel: this is a function; call it, as in avg(), or wrap it in whole_window");
   if constexpr (is_projected<Given>) {
     using projection = decltype(given.projection);
     static_assert(std::invocable<const projection&, const value_t<cell>&>,
@@ -140,8 +143,8 @@ auto make_plan(const Given& given, Path path = {}, std::size_t fewest = 0) {
                                                      larger(fewest, given.fewest));
   } else if constexpr (std::derived_from<Given, unbound>) {
     auto bound = given.template bind<value_t<cell>, Time>();
-    return plan<Time, cell, decltype(bound), Path, Gated>{assignable(std::move(bound)), std::move(path),
-                                                          fewest};
+    return plan<Time, cell, decltype(bound), Path, Gated, true>{assignable(std::move(bound)), std::move(path),
+                                                                fewest};
   } else {
     static_assert(
         !interpolates<Given>,

@@ -89,14 +89,17 @@ ORIEL_DETAIL_INLINE bool any_negative(Vector flags) {
   return all < 0;
 }
 
+/// Whether no value is missing, infinite, or so large that a difference of two could overflow.
 template <class Real>
-bool all_finite(const Real* values, std::size_t count) {
+bool all_tame(const Real* values, std::size_t count) {
+  constexpr auto greatest_tame = infinity_bits<Real> - (infinity_bits<Real> & -infinity_bits<Real>)-1;
   bits_vec<vec<Real>> wild{};
   std::size_t row = 0;
 #pragma GCC unroll 4
-  for (; row + lanes<Real> <= count; row += lanes<Real>) wild |= wild_lanes(load<vec<Real>>(values + row));
+  for (; row + lanes<Real> <= count; row += lanes<Real>)
+    wild |= greatest_tame - magnitudes(load<vec<Real>>(values + row));
   for (; row < count; ++row) {
-    if (float_bits<Real>::magnitude(values[row]) >= float_bits<Real>::infinity) return false;
+    if (std::cmp_greater(float_bits<Real>::magnitude(values[row]), greatest_tame)) return false;
   }
   return !any_negative(wild);
 }

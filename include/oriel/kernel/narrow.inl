@@ -29,7 +29,7 @@ class narrow_percentiles {
   [[nodiscard]] std::size_t cost() const { return (2 * below_ * above_ + reads_) / (width_ * step); }
   [[nodiscard]] std::size_t fewest_frames() const { return fewest_blocks_ * width_ * step; }
 
-  /// `rows` are finite, and start with the first frame, whose results are numbered `from`.
+  /// `rows` are tame, and start with the first frame, whose results are numbered `from`.
   void run(const Real* rows, std::size_t from, std::size_t count, scratch<Real>& memory) {
     const std::size_t most_blocks = larger(fewest_blocks_, stretch_rows / width_);
     const std::size_t longest = most_blocks * width_;
@@ -136,17 +136,13 @@ class narrow_percentiles {
     read_rank(position.rank, results);
     if (position.share == 0) return;
     read_rank(position.rank + 1, next_rank_);
-    for (std::size_t at = 0; at < width_ * step; at += lanes<double>) {
-      const auto low = load<vec<double>>(results + at);
-      vec<double> rise = (load<vec<double>>(next_rank_ + at) - low) * position.share;
+    using wide = vec<double, step>;
+    const Real* const next_rank = next_rank_;
+    for (std::size_t at = 0, end = width_ * step; at < end; at += step) {
+      const auto low = __builtin_convertvector(load<vector>(results + at), wide);
+      wide rise = (__builtin_convertvector(load<vector>(next_rank + at), wide) - low) * position.share;
       keep_unfused(rise);
-      if (any_negative(wild_lanes(rise))) [[unlikely]] {
-        for (std::size_t lane = at; lane < at + lanes<double>; ++lane) {
-          results[lane] = static_cast<Real>(blend(results[lane], next_rank_[lane], position.share));
-        }
-      } else {
-        store(results + at, low + rise);
-      }
+      store(results + at, __builtin_convertvector(low + rise, vector));
     }
   }
 
@@ -165,7 +161,7 @@ class narrow_percentiles {
   Real* results_ = nullptr;
 };
 
-/// Gives false, having done nothing, where ranking is faster or a value is not finite.
+/// Gives false, having done nothing, where ranking is faster or a value is not tame.
 template <class Real>
 bool select_narrow(kernels /*set*/, const Real* rows, std::size_t width, std::size_t from, std::size_t count,
                    std::span<const percentile_request<Real>> requests, scratch<Real>& memory) {
@@ -175,7 +171,7 @@ bool select_narrow(kernels /*set*/, const Real* rows, std::size_t width, std::si
   if (width > widest) return false;
   narrow_percentiles<Real> kernel(width, requests);
   if (kernel.cost() > cost_of_sorting + cost_of_sliding * requests.size() || count < kernel.fewest_frames() ||
-      !all_finite(rows, count + width - 1)) {
+      !all_tame(rows, count + width - 1)) {
     return false;
   }
   kernel.run(rows, from, count, memory);

@@ -174,7 +174,7 @@ bool scan_rows(kernels /*set*/, const scan_work<Lane, Real>& work, scratch<Lane>
   while (rest.count > 0 && work.width >= larger(work.fewest, Wanted.lost_degrees + 1)) {
     scan_work<Lane, Real> run = rest;
     run.count = lesser(stride, rest.count);
-    if (!(shows_holes || all_finite(run.rows, run.count + run.width - 1)) || !plain::run(run, memory)) break;
+    if (!(shows_holes || all_tame(run.rows, run.count + run.width - 1)) || !plain::run(run, memory)) break;
     rest = {rest.rows + run.count, rest.width, rest.count - run.count, rest.fewest, rest.results + run.count};
   }
   return rest.count == 0 || scanner<Wanted, Real, true>::run(rest, memory);

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <memory>
-#include <oriel/core/key.hpp>
+#include <oriel/live/key_index.hpp>
 #include <utility>
 #include <vector>
 
@@ -14,9 +14,9 @@ template <class Key, class State>
 class key_table {
  public:
   struct entry {
-    std::size_t slot;
-    State state;
     Key key;
+    State state;
+    std::size_t slot;
     bool listed = true;
   };
 
@@ -25,7 +25,7 @@ class key_table {
     for (const auto& original : other.slots_) {
       if (!original) continue;
       const auto& copy = slots_[original->slot] = std::make_unique<entry>(*original);
-      if (copy->listed) by_key_.emplace(copy->key, copy.get());
+      if (copy->listed) by_key_.insert(*copy);
     }
   }
   key_table(key_table&&) noexcept = default;
@@ -39,24 +39,21 @@ class key_table {
   [[nodiscard]] std::size_t key_count() const { return by_key_.size(); }
   entry& operator[](std::size_t slot) { return *slots_[slot]; }
 
-  ORIEL_DETAIL_INLINE entry* find(key_view_t<Key> key) {
-    const auto found = by_key_.find(key);
-    return found == by_key_.end() ? nullptr : found->second;
-  }
+  ORIEL_DETAIL_INLINE entry* find(key_view_t<Key> key) { return by_key_.find(key); }
 
   entry& add(key_view_t<Key> key, State state) {
     if (vacant_.empty()) {
       slots_.emplace_back();
       vacant_.push_back(slots_.size() - 1);
     }
-    auto made = std::make_unique<entry>(entry{vacant_.back(), std::move(state), Key(key)});
-    by_key_.emplace(made->key, made.get());
+    auto made = std::make_unique<entry>(entry{Key(key), std::move(state), vacant_.back()});
+    by_key_.insert(*made);
     vacant_.pop_back();
     return *(slots_[made->slot] = std::move(made));
   }
 
   void unlist(entry& known) {
-    if (std::exchange(known.listed, false)) by_key_.erase(known.key);
+    if (std::exchange(known.listed, false)) by_key_.erase(known);
   }
 
   void free(entry& known) {
@@ -72,7 +69,7 @@ class key_table {
   }
 
  private:
-  key_map<Key, entry*> by_key_;
+  key_index<Key, entry> by_key_;
   std::vector<std::unique_ptr<entry>> slots_;
   std::vector<std::size_t> vacant_;
 };

@@ -23,30 +23,27 @@ class keyed_stream {
 
  public:
   keyed_stream(tolerance allowed, Lane fresh)
-      : gate_{allowed, fresh.reportable(), {}}, fresh_(std::move(fresh)) {}
+      : gate_{allowed, fresh.reportable(), {}},
+        strict_(allowed.lateness == 0 && !allowed.per_key && allowed.max_ahead == tolerance{}.max_ahead),
+        fresh_(std::move(fresh)) {}
 
   /// Takes one row, and gives the sink each result, of any key, that is now final.
   template <class Sink>
   ORIEL_DETAIL_INLINE arrival push(key_view_t<Key> key, time_type time, const typename Lane::row_type& value,
                                    Sink&& sink) {
     detail::require_comparable(key);
-    entry* known = keys_.find(key);
-    watermark mark = known == nullptr ? shared_ : mark_of(*known);
-    ticks tick = to_ticks(time);
-    const arrival outcome = gate_.admit(tick, mark);
-    if (!gate::keeps(outcome)) [[unlikely]]
-      return outcome;
-    if (known == nullptr) [[unlikely]]
-      known = &add(key);
-    (gate_.allowed.per_key ? known->state.own : shared_) = mark;
-
-    Lane& rows = known->state.rows;
-    rows.accept(tick, value, mark.time);
-    if (mark.time >= rows.quiet_before() || rows.quiet_before() < known->state.due) {
-      make_due(*known, first_tick);
+    entry* const known = keys_.find(key);
+    const ticks tick = to_ticks(time);
+    if constexpr (Lane::paned) {
+      if (known != nullptr && shared_.time <= tick &&
+          tick < lesser(known->state.rows.merges_before(), calm_before_) && strict_) [[likely]] {
+        shared_.time = tick;
+        ++gate_.counters.accepted;
+        known->state.rows.merge(tick, value);
+        return arrival::accepted;
+      }
     }
-    if (shared_.time >= calm_before_) drain(sink);
-    return outcome;
+    return take(key, known, tick, value, sink);
   }
 
   /// Promises, for every key, that no row before `time` will come.
@@ -83,15 +80,35 @@ class keyed_stream {
 
  private:
   struct key_state {
+    Lane rows;
     ticks due;  // its time in `by_watermark_`
     watermark own;
-    Lane rows;
     std::uint64_t appearance;
   };
   using entry = typename key_table<Key, key_state>::entry;
 
+  template <class Sink>
+  ORIEL_DETAIL_NOINLINE arrival take(key_view_t<Key> key, entry* known, ticks tick,
+                                     const typename Lane::row_type& value, Sink& sink) {
+    watermark mark = known == nullptr ? shared_ : mark_of(*known);
+    const arrival outcome = gate_.admit(tick, mark);
+    if (!gate::keeps(outcome)) [[unlikely]]
+      return outcome;
+    if (known == nullptr) [[unlikely]]
+      known = &add(key);
+    (gate_.allowed.per_key ? known->state.own : shared_) = mark;
+
+    Lane& rows = known->state.rows;
+    rows.accept(tick, value, mark.time);
+    if (mark.time >= rows.quiet_before() || rows.quiet_before() < known->state.due) {
+      make_due(*known, first_tick);
+    }
+    if (shared_.time >= calm_before_) drain(sink);
+    return outcome;
+  }
+
   ORIEL_DETAIL_NOINLINE entry& add(key_view_t<Key> key) {
-    return keys_.add(key, {last_tick, {}, fresh_, appearances_++});
+    return keys_.add(key, {fresh_, last_tick, {}, appearances_++});
   }
 
   [[nodiscard]] ORIEL_DETAIL_INLINE watermark mark_of(const entry& known) const {
@@ -145,6 +162,7 @@ class keyed_stream {
   }
 
   gate gate_;
+  bool strict_;                    // each row in order is accepted, and sets the watermark
   watermark shared_;               // with `per_key`, raised by `advance_to` alone
   ticks calm_before_ = last_tick;  // `drain` has nothing to do while the shared watermark is before this
   key_table<Key, key_state> keys_;

@@ -22,7 +22,13 @@ class lane {
   static constexpr bool signal = any_reads_signal<Plans...>;
   static constexpr bool per_row = rolling_frame<Policy>;
   static constexpr bool has_bounds = !per_row && !resampling_grid<Policy>;
+
+ public:
   static constexpr bool paned = has_bounds && (folds_into_panes<Plans> && ...);
+  /// Whether nothing can tell if rows are merged a little later than they come.
+  static constexpr bool merges_unseen = paned && number<Row> && !(Plans::runs_user_code || ...);
+
+ private:
   using store_type = row_store<paned, Plans...>;
   using cursor_type = decltype(detail::start_cursor<Time, signal>(std::declval<const Policy&>()));
 
@@ -43,10 +49,16 @@ class lane {
   ORIEL_DETAIL_INLINE void accept(ticks time, const Row& row, ticks watermark) {
     latest_ = larger(latest_, time);
     if (time <= watermark && waiting_rows_.empty()) return append(time, row);
+    merges_before_ = first_tick;
     waiting_rows_.push(time, row);
     if (waits_.advance) stale_ = true;  // empty windows before this row are now owed
     quiet_before_ = stale_ ? first_tick : lesser(quiet_before_, time);
   }
+
+  /// Rows at the watermark and before this time bring no result, and may be passed to `merge` in place of
+  /// `accept`.
+  [[nodiscard]] ticks merges_before() const { return merges_before_; }
+  ORIEL_DETAIL_INLINE void merge(const auto&... rows) { store_.merge_into_newest(rows...); }
 
   /// `peek` has nothing to do while the watermark is before this time, unless `advance_to` passes
   /// `awaited_advance`.
@@ -55,7 +67,7 @@ class lane {
 
   /// Works until a result is ready, or until nothing more can be done.
   bool peek(const horizon& ahead, std::uint64_t& skipped) {
-    quiet_before_ = first_tick;
+    quiet_before_ = merges_before_ = first_tick;
     if (waits_.advance && *waits_.advance < ahead.advanced) stale_ = true;
     while (!result_) {
       const bool has_row = !waiting_rows_.empty();
@@ -68,6 +80,10 @@ class lane {
       }
       if (!has_row || next_row > frontier) {
         quiet_before_ = lesser(next_row, saturating_add(waits_.settling, 1));
+        if (paned && !has_row && !has_window_ && !store_.empty()) {
+          merges_before_ =
+              lesser(lesser(cursor_.joins_before(rows_so_far()), quiet_before_), cursor_.reportable.through);
+        }
         return false;
       }
       auto released = waiting_rows_.front();
@@ -121,10 +137,13 @@ class lane {
   }
 
  private:
+  live_timeline<store_type> rows_so_far() {
+    return {&store_, first_tick, false, first_tick, latest_, &waits_, nullptr};
+  }
+
   ORIEL_DETAIL_INLINE void append(ticks time, const Row& row) {
     if constexpr (paned) {
-      const live_timeline<store_type> rows{&store_, time, false, first_tick, latest_, &waits_, nullptr};
-      if (cursor_.joins(rows, time) && !store_.empty()) [[likely]] {
+      if (cursor_.joins(rows_so_far(), time) && !store_.empty()) [[likely]] {
         store_.merge_into_newest(time, row);
         if (signal && has_window_) wake();
         return;
@@ -140,7 +159,7 @@ class lane {
 
   void wake() {
     stale_ = true;
-    quiet_before_ = first_tick;
+    quiet_before_ = merges_before_ = first_tick;
   }
 
   /// Makes the next result ready, or notes what it waits for.
@@ -172,10 +191,11 @@ class lane {
     store_.drop_before(cursor_.oldest(), cursor_.only_grows);
   }
 
+  ticks merges_before_ = first_tick;
+  store_type store_;
   ticks quiet_before_ = first_tick;
   ticks latest_ = first_tick;
   reorder_buffer<Row> waiting_rows_;
-  store_type store_;
   cursor_type cursor_;
   awaited waits_;
   bool stale_ = true;        // the cursor or the engines may answer otherwise than when last asked
@@ -188,6 +208,7 @@ class lane {
 template <class Time, class Row, class Policy, class... Given>
 auto make_lane(const Policy& policy, const Given&... given) {
   static_assert(sizeof...(Given) > 0, "oriel: name at least one aggregator or interpolation, such as avg()");
+  static_assert(!(is_lateness<Given> || ...), "oriel: lateness(...) comes first, before the window");
   require_time<Time>();
   constexpr bool on_grid = resampling_grid<Policy>;
   return lane<Time, Row, Policy, decltype(detail::make_plan<Time, Row, on_grid>(given))...>(

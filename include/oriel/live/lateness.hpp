@@ -15,8 +15,7 @@ enum class arrival {
   too_early,  ///< more than `max_ahead` past the watermark, and dropped
 };
 
-namespace detail {
-
+/// What became of the rows pushed so far, each of which is in one of the first four.
 struct stream_counters {
   std::uint64_t accepted = 0;
   std::uint64_t adjusted = 0;
@@ -26,6 +25,8 @@ struct stream_counters {
 
   friend bool operator==(const stream_counters&, const stream_counters&) = default;
 };
+
+namespace detail {
 
 /// The options in the stream's ticks.
 struct tolerance {

@@ -132,6 +132,19 @@ class row_store {
     ++rows_;
   }
 
+  /// For plans that take whole rows.
+  template <class Rows>
+  void merge_into_newest(const Rows& rows) {
+    const auto merge = [&](auto& column) {
+      auto pane = column.items.newest();
+      detail::append_rows(pane, column.plan, rows, 0, rows.size());
+      column.items.newest() = pane;
+    };
+    std::apply([&](auto&... each) { (merge(each), ...); }, columns_);
+    times_.newest().time = to_ticks(rows.time(rows.size() - 1));
+    rows_ += rows.size();
+  }
+
   /// Whether no row still to come can change the window's results.
   bool ready(const frame& window, const timeline auto& rows) {
     bool all = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oriel/live/backlog.hpp>
 #include <oriel/live/gate.hpp>
 #include <oriel/live/lane.hpp>
 #include <oriel/live/lateness.hpp>
@@ -12,20 +13,24 @@ namespace detail {
 template <class Lane>
 class stream {
   using time_type = typename Lane::time_type;
+  using row_type = typename Lane::row_type;
 
  public:
   stream(tolerance allowed, Lane fresh) : gate_{allowed, fresh.reportable(), {}}, lane_(std::move(fresh)) {}
 
   /// Takes one row, and gives the sink each result that is now final.
   template <class Sink>
-  ORIEL_DETAIL_INLINE arrival push(time_type time, const typename Lane::row_type& value, Sink&& sink) {
-    ticks tick = to_ticks(time);
-    const arrival outcome = gate_.admit(tick, mark_);
-    if (!gate::keeps(outcome)) [[unlikely]]
-      return outcome;
-    lane_.accept(tick, value, mark_.time);
-    if (mark_.time >= lane_.quiet_before()) drain(sink);
-    return outcome;
+  ORIEL_DETAIL_INLINE arrival push(time_type time, const row_type& value, Sink&& sink) {
+    const ticks tick = to_ticks(time);
+    if constexpr (Lane::merges_unseen) {
+      if (mark_.time <= tick && tick < backlog_before_) [[likely]] {
+        mark_.time = tick;
+        if (!backlog_.add(time, value)) [[unlikely]]
+          catch_up();
+        return arrival::accepted;
+      }
+    }
+    return take(tick, value, sink);
   }
 
   /// Promises that no row before `time` will come.
@@ -48,17 +53,56 @@ class stream {
   /// After this, built-in aggregators do not allocate while at most `rows` rows are held.
   void reserve(integer auto rows) { lane_.reserve(room_for(rows)); }
 
-  [[nodiscard]] stream_counters counters() const { return gate_.counters; }
+  [[nodiscard]] stream_counters counters() const {
+    stream_counters all = gate_.counters;
+    all.accepted += backlog_.size();
+    return all;
+  }
 
  private:
   template <class Sink>
+  ORIEL_DETAIL_NOINLINE arrival take(ticks time, const row_type& value, Sink& sink) {
+    const arrival outcome = gate_.admit(time, mark_);
+    if (!gate::keeps(outcome)) [[unlikely]]
+      return outcome;
+    if (backlog_.size() > 0) catch_up();
+    backlog_before_ = first_tick;
+    lane_.accept(time, value, mark_.time);
+    if (mark_.time >= lane_.quiet_before()) {
+      drain(sink);
+    } else {
+      open_backlog();
+    }
+    return outcome;
+  }
+
+  ORIEL_DETAIL_NOINLINE void catch_up() {
+    if constexpr (Lane::merges_unseen) {
+      lane_.merge(backlog_);
+      gate_.counters.accepted += backlog_.size();
+      backlog_.clear();
+    }
+  }
+
+  void open_backlog() {
+    if (!Lane::merges_unseen || gate_.allowed.lateness > 0 || gate_.flushed) return;
+    const ticks lead = saturate_to<ticks>(gate_.allowed.max_ahead);
+    backlog_before_ = lesser(lane_.merges_before(), saturating_add(mark_.time, lead));
+  }
+
+  template <class Sink>
   ORIEL_DETAIL_NOINLINE void drain(Sink& sink) {
+    if (backlog_.size() > 0) catch_up();
+    backlog_before_ = first_tick;
     while (lane_.peek({mark_.time, gate_.advanced, gate_.flushed}, gate_.counters.skipped_windows))
       lane_.emit(sink);
+    open_backlog();
   }
 
   gate gate_;
   watermark mark_;
+  ticks backlog_before_ = first_tick;  // a row in order and before this time goes to the backlog
+  backlog<time_type, row_type, Lane::merges_unseen ? 64 : 0> backlog_;
   Lane lane_;
 };
 // NOLINTEND(cppcoreguidelines-missing-std-forward)

@@ -116,6 +116,10 @@ class scheduled_cursor : public cursor_defaults {
     return false;
   }
 
+  [[nodiscard]] ticks joins_before(const timeline auto& /*rows*/) const {
+    return saturating_add(pane_through_, 1);
+  }
+
   template <timeline Rows>
   [[nodiscard]] window_count count(const Rows& rows, bool must_be_exact) const {
     if (fixed_) return {stop_ - number_, true};

@@ -55,6 +55,12 @@ class session_cursor : public cursor_defaults {
     return first_ < last_ && last_ == rows.size() && admits(rows[last_ - 1], time);
   }
 
+  [[nodiscard]] ticks joins_before(const timeline auto& rows) const {
+    return first_ < last_ && last_ == rows.size()
+               ? lesser(saturating_add(rows[last_ - 1], timeout_), through_)
+               : first_tick;
+  }
+
  private:
   [[nodiscard]] bool admits(ticks newest, ticks time) const {
     return distance(newest, time) <= static_cast<std::uint64_t>(timeout_) && time <= through_;
