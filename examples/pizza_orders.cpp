@@ -31,7 +31,7 @@ int main() {
   answer("When had 3 or more come within 10 minutes?",
          aggregate(pizzas, sliding(10min).min_rows(3), count()));
 
-  answer("How many pizzas an order, in each rush of orders up to 5 minutes apart and 20 minutes long?",
+  answer("How many pizzas an order, while orders come within 5 minutes, for at most 20?",
          aggregate(pizzas, session(5min).hard_limit(20min), avg()));
 
   answer("How many came at the same instant?", aggregate(pizzas, snapshot().min_rows(2), count()));

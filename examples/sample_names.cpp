@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <numeric>
 #include <oriel/oriel.hpp>
-#include <string_view>
+#include <string>
 #include <vector>
 
 using namespace oriel;
@@ -45,7 +45,7 @@ double misplaced(const Shares& estimated, const Shares& truth) {
 }
 
 int main(int argc, char** argv) {
-  const std::string_view text = argc > 1 ? argv[1] : "400000";
+  const std::string text = argc > 1 ? argv[1] : "400000";
   std::size_t rows = 0;
   const char* end = text.data() + text.size();
   if (argc > 2 || std::from_chars(text.data(), end, rows).ptr != end || rows < 100 || rows > 1'000'000'000) {
