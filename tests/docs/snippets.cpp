@@ -1,0 +1,28 @@
+// Every snippet of the manual in one translation unit, after what docs/guide.md says that they assume.
+#include <date/tz.h>
+
+#include <algorithm>
+#include <bit>
+#include <chrono>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <oriel/fmt.hpp>
+#include <oriel/oriel.hpp>
+#include <oriel/parallel.hpp>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+using namespace oriel;
+using namespace std::chrono_literals;
+
+static void end_snippet() { fmt::print("\f"); }
+
+#include "snippets.inc"
+
+int main() { run_snippets(); }
