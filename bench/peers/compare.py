@@ -1,0 +1,103 @@
+"""Prints a table of oriel beside the fastest peer on each workload, or charts time against width."""
+
+import argparse
+import json
+import subprocess
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+from workloads import TURNS, Peers
+
+WORKLOADS = {
+    "median/11": "Median of 11 rows",
+    "median/101": "Median of 101 rows",
+    "median/1001": "Median of 1,001 rows",
+    "median/100001": "Median of 100,001 rows",
+    "p95/1001": "95th percentile of 1,001 rows",
+    "avg/11": "Average of 11 rows",
+    "avg/1001": "Average of 1,001 rows",
+    "maximum/1001": "Maximum of 1,001 rows",
+    "stddev/1001": "Standard deviation of 1,001 rows",
+    "range_avg": "Average of 5 minutes",
+    "range_median": "Median of 5 minutes",
+    "partitioned_median": "Median of 11 rows by 1,000 keys, partitioning included",
+    "tumbling_avg": "Tumbling average, 1 minute",
+    "tumbling_median": "Tumbling median, 1 minute",
+    "hopping_avg": "Hopping average, 30 minutes every minute",
+    "session_maximum": "Session maximum, 4-second timeout",
+    "time_weighted_avg": "Time-weighted average, 1 minute",
+    "resample_linear": "Linear resampling, 1 second",
+}
+CPP_PEERS = {"median": ("GSL", "gsl_median"), "avg": ("Boost", "boost_mean")}
+
+
+class Contest:
+    def __init__(self, program: str, folder: Path) -> None:
+        self.program = program
+        self.report = folder / "report.json"
+        subprocess.run([program, f"--write_input={folder / 'input'}"], check=True)
+        self.peers = Peers(folder / "input")
+
+    def widths(self, statistic: str) -> list[int]:
+        flags = ["--benchmark_list_tests", f"--benchmark_filter=^{statistic}/"]
+        names = subprocess.check_output([self.program, *flags], text=True).split()
+        return [int(name.split("/")[1]) for name in names]
+
+    def run(self, benchmark: str) -> dict[str, float]:
+        """Each library's best time, in nanoseconds a row."""
+        seconds = {name: timer() for name, timer in self.peers.of(benchmark).items()}
+        seconds["oriel"] = self._compiled(benchmark)
+        statistic, _, width = benchmark.partition("/")
+        if statistic in CPP_PEERS:
+            library, name = CPP_PEERS[statistic]
+            seconds[library] = self._compiled(f"{name}/{width}")
+        return {name: each * 1e9 / len(self.peers.values) for name, each in seconds.items()}
+
+    def _compiled(self, benchmark: str) -> float:
+        flags = {"filter": f"^{benchmark}/", "min_time": 0.001, "repetitions": TURNS, "out": self.report}
+        command = [self.program, *(f"--benchmark_{name}={value}" for name, value in flags.items())]
+        subprocess.run(command, check=True, capture_output=True)
+        runs = json.loads(self.report.read_text())["benchmarks"]
+        return min(run["real_time"] for run in runs if run["run_type"] == "iteration") / 1000
+
+
+def print_table(contest: Contest) -> None:
+    print("| Workload | oriel | Fastest peer | Its time | Ratio |\n|---|--:|---|--:|--:|")
+    for benchmark, title in WORKLOADS.items():
+        times = contest.run(benchmark)
+        ours = times.pop("oriel")
+        peer = min(times, key=times.__getitem__)
+        print(f"| {title} | {ours:.1f} | {peer} | {times[peer]:.1f} | {times[peer] / ours:.1f} |", flush=True)
+
+
+def draw_chart(contest: Contest, file: Path) -> None:
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "oriel"})
+    figure, panels = plt.subplots(1, 2, figsize=(10, 4), layout="constrained")
+    colours = defaultdict(iter(plt.rcParams["axes.prop_cycle"].by_key()["color"]).__next__, oriel="black")
+    for axes, (statistic, title) in zip(panels, {"median": "median", "avg": "average"}.items(), strict=True):
+        widths = contest.widths(statistic)
+        runs = [contest.run(f"{statistic}/{width}") for width in widths]
+        for name in runs[0]:
+            axes.loglog(widths, [run[name] for run in runs], ".-", label=name, color=colours[name])
+        axes.set(title=f"Rolling {title}", xlabel="rows in the frame", ylabel="nanoseconds a row")
+        axes.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=3)
+    figure.savefig(file, metadata={"Date": None, "Creator": None})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", help="the built oriel_bench")
+    parser.add_argument("--chart", type=Path, metavar="SVG", help="draw the chart in place of the table")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        contest = Contest(options.program, Path(folder))
+        if options.chart:
+            draw_chart(contest, options.chart)
+        else:
+            print_table(contest)
+
+
+if __name__ == "__main__":
+    main()
