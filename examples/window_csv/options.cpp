@@ -102,6 +102,7 @@ std::variant<options, int> parse_command_line(int argc, const char* const* argv)
   } catch (const CLI::ParseError& problem) {
     return app.exit(problem) == 0 ? 0 : 2;
   }
+  for (auto& name : chosen.aggregators) name = std::string{trim(name)};
   return chosen;
 }
 

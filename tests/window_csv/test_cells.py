@@ -38,6 +38,13 @@ class Numbers(ProgramTest):
         self.assert_refused(ECHO, values("1,234.5"), "line 2", "--decimal")
         self.assert_refused(ECHO, values("1,5", "1.234", separator=";"), "line 3", "line 2", "--decimal")
 
+    def test_a_typographic_minus_and_spaces_between_thousands(self):
+        text = values("\u2212300", "1\u00a0234,5", "\u22121\u202f234\u202f567", "12 345,678", separator=";")
+        self.assertEqual(self.column("value", ECHO, text), ["-300", "1234.5", "-1234567", "12345.678"])
+        self.assert_refused(ECHO, values("\u22121,234"), "line 2", "--decimal")
+        for text in ("1 23", "12 34,5", "1 234,5 6"):
+            self.assert_refused(ECHO, values(text), "line 2", f'"{text}"')
+
     def test_another_cell_can_settle_the_mark(self):
         self.assertEqual(self.column("value", ECHO, values("1,234", "2,5")), ["1.234", "2.5"])
 

@@ -49,7 +49,15 @@ class CommandLine(ProgramTest):
 
     def test_billions_of_windows_are_refused(self):
         text = readings(("00:00", 1), ("23:00", 2))
-        self.assert_refused("--window every:1ns --agg linear", text, "82800000000001")
+        self.assert_refused("--window every:1ns --agg linear", text, "82800000000001", "longer step")
+
+    def test_a_window_past_the_last_year_is_refused(self):
+        self.assert_refused(
+            "--window session:100w --agg avg", "timestamp,value\n2261-12-31,1", "1678 to 2261"
+        )
+
+    def test_spaces_between_aggregators(self):
+        self.assertEqual(list(self.rows("--window rows:1 --agg 'sum, avg'", ONE_ROW)[0])[1:], ["sum", "avg"])
 
     @unittest.skipUnless(Path("/dev/full").exists(), "needs a device that is always full")
     def test_a_full_disk_is_an_error(self):

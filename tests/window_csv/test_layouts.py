@@ -55,8 +55,8 @@ class Layouts(ProgramTest):
         self.assert_refused(ECHO, "", "empty")
 
     def test_a_row_of_another_width(self):
-        self.assert_refused(BY_SITE, PLAIN + "2024-01-02,a\n", "line 4 has 2 fields")
-        self.assert_refused(BY_SITE, PLAIN + "2024-01-02,a,1,5\n", "line 4 has 4 fields")
+        self.assert_refused(BY_SITE, PLAIN + "2024-01-02,a\n", "3 fields but line 4 has 2")
+        self.assert_refused(BY_SITE, PLAIN + "2024-01-02,a,1,5\n", "3 fields but line 4 has 4")
 
     def test_a_stray_quote_swallows_no_rows(self):
         self.assert_refused(BY_SITE, PLAIN + '2024-01-02,"a,1\n2024-01-03,a,1\n', "line 4", "quote")

@@ -1,6 +1,7 @@
 #include "compute/compute.hpp"
 
 #include <algorithm>
+#include <oriel/oriel.hpp>
 #include <utility>
 
 #include "failure.hpp"
@@ -38,17 +39,34 @@ report over_windows(const table& rows, const options& chosen) {
   throw failure("\"{}\" is not a window; --help lists them and their arguments", window.text());
 }
 
+// The library's messages name mends for a programmer, such as .limit(n), which have no option here.
+report over_windows_or_explain(const table& rows, const options& chosen) {
+  try {
+    return over_windows(rows, chosen);
+  } catch (const oriel::error& problem) {
+    if (problem.kind() == oriel::error_kind::too_many_windows) {
+      throw failure("{}; give --window a longer step than {}", split_at(problem.what(), ';').first,
+                    chosen.window);
+    }
+    if (problem.kind() == oriel::error_kind::overflow) {
+      throw failure("{} reaches outside the years 1678 to 2261; give --window a shorter length",
+                    chosen.window);
+    }
+    throw;
+  }
+}
+
 }  // namespace
 
 bool has_time_weighted(const options& chosen) {
   return std::ranges::any_of(chosen.aggregators, [](std::string_view name) {
-    return trim(name).starts_with("twa_") || trim(name).starts_with("integral_");
+    return name.starts_with("twa_") || name.starts_with("integral_");
   });
 }
 
 report compute(table rows, const options& chosen) {
   if (!chosen.sampler.empty()) rows = sample_rows(rows, chosen);
-  if (!chosen.window.empty()) return over_windows(rows, chosen);
+  if (!chosen.window.empty()) return over_windows_or_explain(rows, chosen);
 
   report picked{std::move(rows.keys), {}};
   picked.columns.push_back({chosen.time_column, std::move(rows.times)});

@@ -83,8 +83,8 @@ bool csv_reader::next_row() {
     const auto filled = filled_width();
     if (filled == 0) continue;
     if (fields_.size() < named_width_ || filled > full_width_) {
-      throw failure("line {} has {} fields but the header has {}: \"{:.200}\"", line_, fields_.size(),
-                    full_width_, fmt::to_string(fmt::join(fields_, "\", \"")));
+      throw failure("the header has {} fields but line {} has {}: \"{:.200}\"", full_width_, line_,
+                    fields_.size(), fmt::to_string(fmt::join(fields_, "\", \"")));
     }
     return true;
   }

@@ -16,7 +16,9 @@ bool is_missing(std::string_view text) {
 
 /// Whether `text` is a whole number with `mark` between its thousands, as in 12,345,678.
 bool is_grouped(std::string_view text, char mark) {
-  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  for (const std::string_view sign : {"-", "+", "\u2212"}) {
+    if (text.starts_with(sign)) text.remove_prefix(sign.size());
+  }
   if (text.size() < 5 || text.size() % 4 == 0 || text.front() == '0') return false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if ((text.size() - i) % 4 == 0 ? text[i] != mark : !is_digit(text[i])) return false;
@@ -25,6 +27,22 @@ bool is_grouped(std::string_view text, char mark) {
 }
 
 bool is_mark(char c) { return c == '.' || c == ','; }
+
+bool is_visible_ascii(char c) { return c > ' ' && c <= '~'; }
+
+/// Rewrites the minus sign and the spaces between thousands that some locales use.
+void simplify_typography(std::string& text) {
+  const auto replace = [&](std::string_view from, char to) {
+    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at)) {
+      text.replace(at, from.size(), 1, to);
+    }
+  };
+  replace("\u2212", '-');
+  replace("\u00a0", ' ');
+  replace("\u202f", ' ');
+  const auto whole = std::string_view{text}.substr(0, text.find_first_of(".,"));
+  if (is_grouped(whole, ' ') && text.rfind(' ') < whole.size()) std::erase(text, ' ');
+}
 
 }  // namespace
 
@@ -37,13 +55,14 @@ double number_reader::read(std::string_view text, std::size_t line) {
   if (is_missing(text)) return std::numeric_limits<double>::quiet_NaN();
 
   digits_ = text.starts_with('+') && !text.starts_with("+-") ? text.substr(1) : text;
+  if (!std::ranges::all_of(text, is_visible_ascii)) simplify_typography(digits_);
   if (given_mark_ != 0) remove_thousands_marks();
   std::ranges::replace(digits_, ',', '.');
   const auto number = to_number<double>(digits_);
   if (!number && given_mark_ == 0 && std::ranges::count(digits_, '.') > 1) {
     throw failure("is not a number; if it has thousands marks, give --decimal point or --decimal comma");
   }
-  if (!number) throw failure("is not a number that a double can hold");
+  if (!number) throw failure("is not a number that a double holds; write it like -1234.5, or leave it empty");
   if (given_mark_ == 0) learn_mark(text, line);
   return *number;
 }
