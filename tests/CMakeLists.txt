@@ -45,7 +45,10 @@ foreach(source IN LISTS misuses)
   set_tests_properties(misuse.${name} PROPERTIES LABELS misuse)
 endforeach()
 
-include(special/programs.cmake)
+option(ORIEL_SPECIAL_TESTS "Build the programs that try unusual compiler flags" ON)
+if(ORIEL_SPECIAL_TESTS)
+  include(special/programs.cmake)
+endif()
 
 get_property(examples GLOBAL PROPERTY oriel_examples)
 foreach(name IN LISTS examples)
