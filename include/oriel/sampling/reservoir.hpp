@@ -42,12 +42,14 @@ struct reservoir_sampler {
                                                   std::uint64_t salt) const {
     random_bits draw(absorb(mix(seed), salt));
     std::vector<std::size_t> drawn;
-    drawn.reserve(wanted);
+    std::vector<std::size_t> fresh;
     while (drawn.size() < wanted) {
-      const auto kept = static_cast<std::ptrdiff_t>(drawn.size());
-      while (drawn.size() < wanted) drawn.push_back(static_cast<std::size_t>(draw.below(rows)));
-      std::sort(drawn.begin() + kept, drawn.end());
-      std::inplace_merge(drawn.begin(), drawn.begin() + kept, drawn.end());
+      fresh.resize(wanted - drawn.size());
+      for (std::size_t& row : fresh) row = static_cast<std::size_t>(draw.below(rows));
+      std::sort(fresh.begin(), fresh.end());
+      // Not inplace_merge, which Clang reports as deprecated inside libstdc++ 12.
+      const std::vector<std::size_t> kept = std::exchange(drawn, std::vector<std::size_t>(wanted));
+      std::merge(kept.begin(), kept.end(), fresh.begin(), fresh.end(), drawn.begin());
       drawn.erase(std::unique(drawn.begin(), drawn.end()), drawn.end());
     }
     return drawn;
