@@ -39,6 +39,8 @@ class moving_window {
   {
     if (to_ticks(time) >= latest_) [[likely]]
       return answer(to_ticks(time), value);
+    // If every push so far threw, there is no result to repeat, and the row joins the latest.
+    if (!result_) return answer(latest_, value);
     ++counters_.late;
     return result();
   }
@@ -53,11 +55,11 @@ class moving_window {
   auto answer(ticks time, const Row& value) {
     store_.append(time, value);
     ++counters_.accepted;
+    latest_ = time;  // before an aggregator can throw, since the row stays
     awaited unused;
     const frame window =
         *cursor_.next(live_timeline<store_type>{&store_, time, true, time, time, &unused, nullptr});
     result_.emplace(store_.evaluate(window));
-    latest_ = time;
     store_.drop_before(cursor_.oldest(), cursor_.only_grows);
     return result();
   }
