@@ -1,0 +1,218 @@
+// Replaces operator new, to test what is promised about memory.
+
+#include <oriel/oriel.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/expect.hpp"
+#include "support/long_series.hpp"
+
+using namespace oriel;
+using namespace trial;
+
+namespace {
+
+struct heap_use {
+  std::size_t allocations = 0;
+  std::size_t held = 0;
+  std::size_t peak = 0;
+};
+
+heap_use& heap() {
+  static heap_use use;
+  return use;
+}
+
+// Precedes each block, so that operator delete knows what it frees.
+struct block_header {
+  void* start;
+  std::size_t size;
+};
+
+void* allocate(std::size_t size, std::size_t alignment) {
+  std::size_t space = size + alignment;
+  const block_header header{std::malloc(sizeof(block_header) + space), size};
+  if (header.start == nullptr) {
+    std::abort();
+  }
+  void* block = static_cast<std::byte*>(header.start) + sizeof header;
+  std::align(alignment, size, block, space);
+  std::memcpy(static_cast<std::byte*>(block) - sizeof header, &header, sizeof header);
+  ++heap().allocations;
+  heap().held += size;
+  heap().peak = std::max(heap().peak, heap().held);
+  return block;
+}
+
+void release(void* block) {
+  if (block != nullptr) {
+    block_header header{};
+    std::memcpy(&header, static_cast<std::byte*>(block) - sizeof header, sizeof header);
+    heap().held -= header.size;
+    std::free(header.start);
+  }
+}
+
+/// What a call adds to the heap.
+template <class Call>
+heap_use use_of(Call call) {
+  const heap_use before = heap();
+  heap().peak = before.held;
+  call();
+  return {heap().allocations - before.allocations, heap().held - before.held, heap().peak - before.held};
+}
+
+struct discard {
+  template <class... Cell>
+  void operator()(const Cell&... /*cells*/) const {}
+};
+
+/// Pushes one row a tick, each pair of rows swapped.
+template <class Stream>
+heap_use feed(Stream& stream, ticks size) {
+  return use_of([&] {
+    for (ticks row = 0; row < size; ++row) {
+      stream.push(row % 2 == 0 ? row + 1 : row - 1, static_cast<double>(row * 7919 % 101), discard{});
+    }
+  });
+}
+
+template <class Stream>
+std::size_t allocations_after_reserve(Stream stream) {
+  stream.reserve(64);
+  return feed(stream, 2000).allocations + use_of([&] { stream.flush(discard{}); }).allocations;
+}
+
+template <class Stream>
+std::size_t peak_of(Stream stream) {
+  return feed(stream, 50'000).peak;
+}
+
+}  // namespace
+
+void* operator new(std::size_t size) { return allocate(size, alignof(std::max_align_t)); }
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return operator new(size); }
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  return allocate(size, static_cast<std::size_t>(alignment));
+}
+void* operator new[](std::size_t size) { return operator new(size); }
+void operator delete(void* block) noexcept { release(block); }
+void operator delete(void* block, std::size_t /*size*/) noexcept { release(block); }
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { release(block); }
+void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
+  release(block);
+}
+void operator delete[](void* block) noexcept { release(block); }
+void operator delete[](void* block, std::size_t /*size*/) noexcept { release(block); }
+
+TEST_CASE("a moving window does not allocate after reserve") {
+  auto by_rows = make_moving<double>(rows::trailing(64), median(), mad(), maximum());
+  auto by_time = make_moving<ticks, double>(range::trailing(64), percentile_disc(0.9), stddev());
+  CHECK(use_of([&] { by_rows.reserve(64); }).allocations + use_of([&] { by_time.reserve(64); }).allocations >
+        0);
+  const heap_use use = use_of([&] {
+    for (ticks row = 0; row < 2000; ++row) {
+      by_rows.push(static_cast<double>(row % 500));
+      by_time.push(row, static_cast<double>(-row % 500));
+    }
+  });
+  CHECK(use.allocations == 0);
+}
+
+TEST_CASE("a stream does not allocate after reserve") {
+  const auto slack = lateness(4);
+  CHECK(allocations_after_reserve(make_stream<ticks, double>(slack, hopping(40, 3), avg())) == 0);
+  CHECK(allocations_after_reserve(make_stream<ticks, double>(slack, sliding(40), median(), mad())) == 0);
+  CHECK(allocations_after_reserve(
+            make_stream<ticks, double>(slack, range::centered(40), time_weighted_avg(linear))) == 0);
+  CHECK(allocations_after_reserve(make_stream<ticks, double>(slack, every(3), linear)) == 0);
+}
+
+TEST_CASE("a stream holds partial results, not rows, where its aggregators merge") {
+  const auto slack = lateness(4);
+  CHECK(peak_of(make_stream<ticks, double>(slack, tumbling(20'000), avg())) < 2048);
+  CHECK(peak_of(make_stream<ticks, double>(slack, hopping(20'000, 3000), avg())) < 8192);
+  CHECK(peak_of(make_stream<ticks, double>(slack, session(5), avg())) < 2048);
+
+  auto total = make_moving<double>(rows::expanding(), sum());
+  const heap_use use = use_of([&] {
+    for (int row = 0; row < 50'000; ++row) {
+      total.push(1);
+    }
+  });
+  CHECK(use.peak < 2048);
+}
+
+TEST_CASE("a keyed stream's memory follows its open keys, and a known key costs no string") {
+  auto visits = make_keyed_stream<std::string, ticks, double>(session(10), count());
+  const heap_use passing = use_of([&] {
+    for (ticks time = 0; time < 20'000; ++time) {
+      visits.push(std::to_string(time), time, 1, discard{});
+    }
+  });
+  CHECK(passing.peak < 32'768);
+
+  constexpr std::string_view name = "a name too long to be stored inside a string";
+  const auto visit_often = [&] {
+    for (int visit = 0; visit < 1000; ++visit) {
+      visits.push(name, 30'000, 1, discard{});
+    }
+  };
+  visit_often();
+  CHECK(use_of(visit_often).allocations == 0);
+}
+
+TEST_CASE("rolling's working memory grows with the window, not with the series") {
+  choices draw(1);
+  const numbers values = long_series(draw, texture::holes, 160'000);
+  const times instants = long_clock(draw, values.size());
+  numbers out(values.size());
+  const auto growth = [&](const auto& frame, const auto& aggregator) {
+    const auto peak = [&](std::size_t size) {
+      const series input{std::span{instants}.first(size), std::span{values}.first(size)};
+      return use_of([&] { rolling_into(std::span{out}.first(size), input, frame, aggregator); }).peak;
+    };
+    const std::size_t of_half = peak(values.size() / 2);
+    return std::max(peak(values.size()), of_half) - of_half;
+  };
+  CHECK(growth(rows::centered(11), median()) < 8192);
+  CHECK(growth(rows::centered(101), avg()) < 8192);
+  CHECK(growth(range::trailing(20), median()) < 8192);
+  CHECK(growth(range::trailing(20), avg()) < 8192);
+}
+
+TEST_CASE("partition_by needs at most 32 bytes a row") {
+  choices draw(1);
+  const numbers values = long_series(draw, texture::noise, 50'000);
+  times instants = long_clock(draw, values.size());
+  for (const bool shuffled : {false, true}) {
+    if (shuffled) {
+      draw.shuffle(instants);
+    }
+    for (const ticks distinct_keys : {1, 100}) {
+      times keys(values.size());
+      std::generate(keys.begin(), keys.end(), [&] { return draw.between(1, distinct_keys); });
+      CAPTURE(shuffled, distinct_keys);
+      CHECK(use_of([&] { static_cast<void>(partition_by(keys, instants, values)); }).peak <=
+            32 * values.size());
+    }
+  }
+}
+
+TEST_CASE("uniform and modulus use memory for the picked rows only") {
+  const std::vector<char> values(400'000);
+  const std::size_t picked_bytes = values.size() / 100 * sizeof(std::size_t);
+  CHECK(use_of([&] { static_cast<void>(sample(values, sampling::uniform(0.01, 1))); }).peak <
+        3 * picked_bytes);
+  CHECK(use_of([&] { static_cast<void>(sample(values, sampling::modulus(100))); }).peak < 3 * picked_bytes);
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+/// One aggregator in each of the forms that a user can write.
+namespace trial {
+
+struct spread {
+  struct state {
+    double least, greatest;
+  };
+  static state lift(double value) { return {value, value}; }
+  static state combine(state a, state b) {
+    return {std::min(a.least, b.least), std::max(a.greatest, b.greatest)};
+  }
+  static double lower(state all) { return all.greatest - all.least; }
+};
+
+struct distinct {
+  std::map<double, int> occurrences;
+  void insert(double value) { ++occurrences[value]; }
+  void erase(double value) {
+    if (--occurrences.at(value) == 0) {
+      occurrences.erase(value);
+    }
+  }
+  [[nodiscard]] double result() const { return static_cast<double>(occurrences.size()); }
+};
+
+struct rise {
+  double operator()(std::span<const double> values) const { return values.back() - values.front(); }
+};
+
+}  // namespace trial
