@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <oriel/oriel.hpp>
+#include <string>
+#include <vector>
+
+#include "support/expect.hpp"
+#include "support/long_trial.hpp"
+
+namespace order_test {
+
+using namespace oriel;
+using namespace trial;
+
+const long_subject doubles = long_series_of<shape::rows, percentile_panel, double>();
+const long_subject floats = long_series_of<shape::rows, percentile_panel, float>();
+const long_subject by_time = long_series_of<shape::range, percentile_panel, double>();
+const long_subject by_window = long_series_of<shape::hopping, percentile_panel, double>();
+
+TEST_CASE("percentiles of every narrow width") {
+  for (ticks width = 1; width <= 34; ++width) {
+    // Enough rows for a block of one width in each of 16 lanes, and for a last group that steps back.
+    const auto size = static_cast<std::size_t>(260 + (19 * width));
+    const double p = width % 3 == 0 ? 0.28 : 0.5;
+    const texture data = width % 4 == 0 ? texture::huge : texture::noise;
+    CHECK(long_fault(width % 5 < 3 ? doubles : floats, {size, width, data, p, 0.5}) == "");
+  }
+}
+
+TEST_CASE("percentiles at the widths where the method or the block changes") {
+  for (const ticks width : {42, 43, 64, 85, 86, 171, 341, 342}) {
+    CHECK(long_fault(doubles, {static_cast<std::size_t>(9 * width), width}) == "");
+  }
+  // A rank near an end has a thin grid, so it counts as narrow for longer.
+  for (const ticks width : {256, 257}) {
+    CHECK(long_fault(doubles, {2400, width, texture::noise, 0.995, 1}) == "");
+  }
+  CHECK(long_fault(floats, {2400, 128, texture::ties, 0.01, 0}) == "");
+}
+
+TEST_CASE("percentiles of every short series") {
+  for (std::size_t size = 0; size <= 140; ++size) {
+    CHECK(long_fault(size % 3 == 0 ? floats : doubles,
+                     {size, 5, size % 2 == 0 ? texture::noise : texture::holes}) == "");
+  }
+}
+
+TEST_CASE("percentiles of every kind of data") {
+  for (std::size_t kind = 0; kind < textures; ++kind) {
+    const auto data = static_cast<texture>(kind);
+    CHECK(long_fault(doubles, {300, 10, data}) == "");
+    CHECK(long_fault(doubles, {700, 100, data, 0.5, 0.95}) == "");
+    CHECK(long_fault(floats, {300, 12, data, 0.25, 0.5}) == "");
+    CHECK(long_fault(by_window, {400, 50, data, 0.5, 0.9}) == "");
+  }
+}
+
+TEST_CASE("percentiles across the seams between pieces") {
+  const std::size_t piece = detail::frames_per_piece(11);
+  CHECK(long_fault(doubles, {piece + 1, 11}) == "");
+  CHECK(long_fault(doubles, {(2 * piece) + 300, 11, texture::rare_extremes}) == "");
+  CHECK(long_fault(doubles, {detail::frames_per_piece(100) + 51, 100, texture::outages, 0.5, 0.1, 40}) == "");
+  CHECK(long_fault(by_time, {3000, 25, texture::holes}) == "");
+  CHECK(long_fault(by_window, {18'000, 200, texture::noise}) == "");
+}
+
+TEST_CASE("a median that jumps across thousands of ranks, in a block large enough to be tallied") {
+  CHECK(long_fault(doubles, {17'000, 5500, texture::swings}) == "");
+}
+
+TEST_CASE("random percentiles agree with the oracle") {
+  CHECK(first_fault(doubles, 40) == "");
+  CHECK(first_fault(floats, 20) == "");
+  CHECK(first_fault(by_time, 30) == "");
+  CHECK(first_fault(by_window, 40) == "");
+  CHECK(first_fault(long_series_of<shape::rows, percentile_panel, std::optional<std::int32_t>>(), 25) == "");
+}
+
+TEST_CASE("integers that one double cannot tell apart are still ranked") {
+  constexpr std::size_t width = 37;
+  choices draw(1);
+  std::vector<std::int64_t> values(700);
+  for (std::int64_t& value : values) {
+    value =
+        draw.among({oracle::earliest, ticks{0}, ticks{1} << 62U, oracle::latest - 99}) + draw.between(0, 99);
+  }
+  std::vector<std::optional<std::int64_t>> wanted;
+  for (std::size_t last = 1; last <= values.size(); ++last) {
+    std::vector<std::int64_t> held(values.data() + last - std::min(last, width), values.data() + last);
+    std::sort(held.begin(), held.end());
+    wanted.emplace_back(held[(held.size() - 1) / 2]);
+  }
+  CHECK(on_each_instruction_set([&] {
+          return rolling(values, rows::trailing(width), percentile_disc(0.5)) == wanted ? "" : "differs";
+        }) == "");
+}
+
+}  // namespace order_test
