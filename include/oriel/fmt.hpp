@@ -10,6 +10,7 @@
 
 #include <array>
 #include <chrono>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -21,15 +22,25 @@
 
 namespace oriel::detail {
 
-/// In UTC, or as it stands for a local time, with as many decimals as a tick needs.
+/// In UTC, or as it stands for a local time, with as many decimals as a tick needs. A time beyond the
+/// calendar is given as a count.
 template <class Duration>
 std::string date_text(Duration since_1970) {
-  const auto day = std::chrono::floor<std::chrono::days>(since_1970);
+  constexpr double farthest_day = 30'000.0 * 365;
+  if (std::abs(std::chrono::duration<double, std::chrono::days::period>(since_1970).count()) > farthest_day)
+    return fmt::format("{}", since_1970);
+  // The midnight before the earliest time is outside the type, so the day is never converted back to ticks.
+  auto day = std::chrono::duration_cast<std::chrono::days>(since_1970);
+  auto rest = since_1970 - day;
+  if (rest < rest.zero()) {
+    --day;
+    rest += std::chrono::days(1);
+  }
   const std::chrono::year_month_day date{std::chrono::sys_days(day)};
   std::string text =
       fmt::format("{:04}-{:02}-{:02}", int{date.year()}, unsigned{date.month()}, unsigned{date.day()});
   if constexpr (std::ratio_less_v<typename Duration::period, std::chrono::days::period>) {
-    const std::chrono::hh_mm_ss clock(since_1970 - day);
+    const std::chrono::hh_mm_ss clock(rest);
     text += fmt::format(" {:02}:{:02}:{:02}", clock.hours().count(), clock.minutes().count(),
                         clock.seconds().count());
     if (clock.subseconds().count() != 0)
