@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <oriel/oriel.hpp>
+
+#include "smoke.hpp"
+
+namespace smoke {
+
+static bool rolling_skips_missing_values(const ramp& data, std::size_t reach) {
+  const auto [mean, middle, greatest] =
+      oriel::rolling(data.values, oriel::rows::centered(static_cast<int>((2 * reach) + 1)), oriel::avg(),
+                     oriel::median(), oriel::maximum());
+  bool right = true;
+  for (std::size_t row = reach; row + reach < mean.size(); ++row) {
+    const std::size_t odd_end = (row + reach) % 2;
+    const auto centre = static_cast<double>(row);
+    right = right && (reach == 0 && odd_end == 1
+                          ? is_missing(mean[row]) && is_missing(middle[row]) && is_missing(greatest[row])
+                          : is_about(mean[row], centre) && is_about(middle[row], centre) &&
+                                is_about(greatest[row], static_cast<double>(row + reach - odd_end)));
+  }
+  return right;
+}
+
+static int kernel_failures() {
+  const ramp data;
+  int failures = 0;
+  for (const unsigned reach : {0U, 5U, 50U, 5000U})
+    failures += failed(rolling_skips_missing_values(data, reach), "rolling");
+  return failures;
+}
+
+}  // namespace smoke
