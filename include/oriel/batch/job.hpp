@@ -29,8 +29,10 @@ struct one_thread : executor_base {
 /// `close` is called once they are written.
 template <class View, class Cutter, class Output, class... Plans>
 struct job {
+  using engines_type = bulk_engines<typename Cutter::frames_type, Plans...>;
+
   struct worker {
-    bulk_engines<Plans...> engines;
+    engines_type engines;
     task current;
     typename Output::place place;
     std::size_t key = highest<std::size_t>;
@@ -41,7 +43,7 @@ struct job {
   Output* output;
   const std::tuple<Plans...>* plans;
 
-  [[nodiscard]] worker make_worker() const { return {bulk_engines<Plans...>(*plans), {}, {}}; }
+  [[nodiscard]] worker make_worker() const { return {engines_type(*plans), {}, {}}; }
 
   bool claim(worker& thread, auto drain) {
     thread.current.pieces.clear();

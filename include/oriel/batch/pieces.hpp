@@ -30,6 +30,8 @@ struct task {
 template <class View, class... Plans>
 class row_cutter {
  public:
+  using frames_type = row_frames;
+
   row_cutter(const View& input, row_reach reach) : input_(&input), reach_(reach) {}
 
   [[nodiscard]] bool only_grows() const { return reach_.only_grows(); }
@@ -65,6 +67,8 @@ class row_cutter {
 template <class View, class Cursor>
 class cursor_cutter {
  public:
+  using frames_type = listed_frames;
+
   cursor_cutter(const View& input, Cursor fresh) : input_(&input), fresh_(fresh), cursor_(std::move(fresh)) {}
 
   [[nodiscard]] bool only_grows() const { return fresh_.only_grows; }

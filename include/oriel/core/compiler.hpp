@@ -29,7 +29,7 @@ ORIEL_DETAIL_INLINE void prefetch([[maybe_unused]] const T* item, [[maybe_unused
 #if defined(__GNUC__)
   // A pointer may not leave its array, but an integer may.
   const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(item) + count * sizeof(T);
-  __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
+  __builtin_prefetch(reinterpret_cast<const void*>(address));
 #endif
 }
 

@@ -86,6 +86,8 @@ class checked_cursor : public cursor_defaults {
       floor_ = *found;
     }
     floor_.first = larger(floor_.first, lesser<std::size_t>(cursor_.oldest(), rows.size()));
+    // A stream must not forget a cursor that means to skip rows still to come.
+    if (cursor_.oldest() > rows.size()) static_cast<void>(rows.settled(last_tick));
     return found;
   }
 

@@ -39,7 +39,6 @@ void append_part(std::string& message, const Part& part) {
   }
 }
 
-// NOLINTBEGIN(performance-unnecessary-value-param): by value, string literals of all lengths are one type.
 template <class... Parts>
 ORIEL_DETAIL_COLD error make_error(error_kind kind, Parts... parts) {
   std::string message = "oriel: ";
@@ -66,8 +65,6 @@ template <class... Parts>
 constexpr void require(bool holds, Parts... parts) {
   if (!holds) detail::fail(error_kind::invalid_argument, parts...);
 }
-
-// NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace detail
 }  // namespace oriel

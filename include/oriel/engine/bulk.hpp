@@ -8,6 +8,7 @@
 #include <oriel/core/frames.hpp>
 #include <oriel/engine/bulk_order.hpp>
 #include <oriel/engine/bulk_scan.hpp>
+#include <oriel/engine/bulk_sum.hpp>
 #include <oriel/engine/select.hpp>
 #include <oriel/engine/source.hpp>
 #include <tuple>
@@ -26,18 +27,20 @@ constexpr std::size_t frames_per_piece(std::size_t width) {
   return (piece_rows / per_block + 1) * per_block;
 }
 
-template <class Plan>
+template <class Plan, class Frames>
 auto select_tuned() {
   if constexpr (ordered_in_bulk<Plan>) {
     return bulk_order<typename Plan::cell_type>();
-  } else if constexpr (scanned_in_bulk<Plan>) {
+  } else if constexpr (scanned_in_bulk<Plan> && std::same_as<Frames, row_frames>) {
     return bulk_scan<Plan>();
+  } else if constexpr (summed_in_bulk<Plan> && std::same_as<Frames, listed_frames>) {
+    return bulk_sum<Plan>();
   } else {
     return std::monostate();
   }
 }
 
-template <class... Plans>
+template <class Frames, class... Plans>
 class bulk_engines {
   static constexpr std::size_t columns = sizeof...(Plans);
   template <std::size_t I>
@@ -55,7 +58,7 @@ class bulk_engines {
 
   /// Runs come in order, but need not be adjacent. Frames that only grow continue from the last run;
   /// others start afresh, so that a run's bits do not depend on which thread had the one before.
-  template <class Rows, class Frames, class Results>
+  template <class Rows, class Results>
   void fill(const Rows& rows, const Frames& frames, bool only_grows, const Results& results) {
     std::array<bool, columns> done{};
     [&]<std::size_t... I>(std::index_sequence<I...>) {
@@ -75,7 +78,7 @@ class bulk_engines {
     }
   }
 
-  template <std::size_t I, class Rows, class Frames, class Result>
+  template <std::size_t I, class Rows, class Result>
   ORIEL_DETAIL_NOINLINE void fill_general(const Rows& rows, const Frames frames, bool only_grows,
                                           Result* results) {
     // A local engine can live in registers.
@@ -88,13 +91,13 @@ class bulk_engines {
     std::get<I>(engines_) = std::move(engine);
   }
 
-  template <std::size_t I, class Rows, class Frames, class Results>
+  template <std::size_t I, class Rows, class Results>
   bool fill_tuned(const Rows& rows, const Frames& frames, const Results& results,
                   std::array<bool, columns>& done) {
     [[maybe_unused]] const batch_source<Rows, plan_t<I>> source{rows, &std::get<I>(plans_)};
     if constexpr (ordered_in_bulk<plan_t<I>>) {
       return fill_percentiles<I>(source, frames, results, done);
-    } else if constexpr (scanned_in_bulk<plan_t<I>> && std::same_as<Frames, row_frames>) {
+    } else if constexpr (!std::same_as<std::tuple_element_t<I, decltype(tuned_)>, std::monostate>) {
       return std::get<I>(tuned_).fill(std::get<I>(plans_), source, frames, std::get<I>(results));
     } else {
       return false;
@@ -102,7 +105,7 @@ class bulk_engines {
   }
 
   /// Also answers the later percentiles of the same column, which share the sorting.
-  template <std::size_t I, class Source, class Frames, class Results>
+  template <std::size_t I, class Source, class Results>
   bool fill_percentiles(const Source& source, const Frames& frames, const Results& results,
                         std::array<bool, columns>& done) {
     std::array<percentile_request<typename plan_t<I>::value_type>, columns> requests{};
@@ -132,7 +135,7 @@ class bulk_engines {
 
   std::tuple<Plans...> plans_;
   std::tuple<engine_t<Plans>...> engines_;
-  std::tuple<decltype(detail::select_tuned<Plans>())...> tuned_;
+  std::tuple<decltype(detail::select_tuned<Plans, Frames>())...> tuned_;
 };
 
 }  // namespace oriel::detail
