@@ -54,7 +54,8 @@ TEST_CASE("a table of windows is a random-access range of rows") {
   CHECK(std::ranges::size(bins) == 3);
   CHECK(std::get<2>(bins.begin()[1]) == 4);
   CHECK(std::get<2>(*(bins.end() - 1)) == 8);
-  CHECK(std::move(bins).column<1>() == counts{2, 1, 1});
+  const counts sizes = std::move(bins).column<1>();
+  CHECK(sizes == counts{2, 1, 1});
 }
 
 TEST_CASE("the rows of a keyed table start with the key") {

@@ -104,7 +104,7 @@ Cell as_cell(double value) {
     constexpr double most = std::numeric_limits<Cell>::max();
     return static_cast<Cell>(std::isfinite(value) ? std::clamp(value, -most, most) : value);
   } else if constexpr (std::is_integral_v<Cell>) {
-    constexpr double most = static_cast<double>(std::numeric_limits<Cell>::max() / 2);
+    constexpr double most = static_cast<double>(std::numeric_limits<Cell>::max()) / 2;
     return static_cast<Cell>(std::isnan(value) ? 0 : std::clamp(value, -most, most));
   } else {
     return std::isnan(value) ? Cell{} : Cell{as_cell<typename Cell::value_type>(value)};
