@@ -38,6 +38,7 @@ std::string try_tuned(choices& draw) {
       long_series_of<shape::rows, percentile_panel, double>(),
       long_series_of<shape::range, percentile_panel, double>(),
       long_series_of<shape::hopping, percentile_panel, double>(),
+      long_series_of<shape::range, total_panel, double>(),
       long_series_of<shape::rows, mixed_panel, double>(),
       long_series_of<shape::rows, mixed_panel, float>(),
   };

@@ -58,6 +58,17 @@ TEST_CASE("sums, extremes and variances across the seams between runs and pieces
   CHECK(long_fault(doubles, {3500, 1025, texture::offset}) == "");
 }
 
+TEST_CASE("sums over range frames, which overlap unevenly") {
+  const long_subject by_time = long_series_of<shape::range, total_panel, double>();
+  for (std::size_t kind = 0; kind < textures - 1; ++kind) {
+    CHECK(long_fault(by_time, {.size = 400, .width = 30, .data = static_cast<texture>(kind), .fewest = 28}) ==
+          "");
+  }
+  // The clock's long gaps leave some of these frames empty.
+  CHECK(long_fault(by_time, {.size = 9000, .width = 40, .lead = -10}) == "");
+  CHECK(first_fault(by_time, 40) == "");
+}
+
 TEST_CASE("random sums, extremes and variances agree with the oracle") {
   CHECK(first_fault(doubles, 40) == "");
   CHECK(first_fault(floats, 25) == "");

@@ -132,6 +132,8 @@ inline std::string batch_fault(const batch_subject& subject, const scenario& giv
     all.overflows = all.overflows || one.overflows;
     all.may_overflow = all.may_overflow || one.may_overflow;
   }
+  // A `within` that overflows is refused even if there is no key to apply it to.
+  if (given.rows.empty()) all.may_overflow = judge(given, {}, 0).may_overflow;
   const bool too_many = given.plan.has_limit() && all.laid_out > given.plan.limit;
   try {
     const results got = subject.call(given);

@@ -82,6 +82,15 @@ struct scan_panel {
   }
 };
 
+struct total_panel {
+  static auto aggregators(const long_case& given) {
+    return std::tuple{oriel::sum(), oriel::min_count(given.fewest, oriel::avg())};
+  }
+  static statistics wanted(const long_case& given) {
+    return {{measure::sum}, {.kind = measure::avg, .min_count = given.fewest}};
+  }
+};
+
 /// One aggregator for each kernel, for the cases that differ only in how values are read.
 struct mixed_panel {
   static auto aggregators(const long_case& given) {

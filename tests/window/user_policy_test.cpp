@@ -65,6 +65,14 @@ TEST_CASE("a user's policy serves a stream, which gives each bar once it is full
   CHECK(sink.totals == numbers{7, 28, 112, 64});
 }
 
+TEST_CASE("a key is not forgotten while its cursor means to skip a row") {
+  collector sink;
+  auto stream = make_keyed_stream<int, ticks, double>(bars{2, 3}, sum());
+  for (std::size_t row = 0; row < instants.size(); ++row) stream.push(1, instants[row], bits[row], sink);
+  stream.flush(sink);
+  CHECK(sink.totals == numbers{3, 24, 64});
+}
+
 TEST_CASE("a push visits its own key, not every key") {
   std::size_t asked = 0;
   collector sink;

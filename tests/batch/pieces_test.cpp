@@ -1,0 +1,42 @@
+// A long call is cut into pieces, and each engine starts afresh in each. No seam may show.
+
+#include <cstddef>
+#include <string>
+
+#include "support/batch_trial.hpp"
+#include "support/expect.hpp"
+#include "support/long_series.hpp"
+
+namespace pieces_test {
+
+using namespace trial;
+
+std::string fault_over_many_rows(const batch_subject& subject, texture data) {
+  constexpr std::size_t size = 1300;
+  choices draw(1);
+  scenario given;
+  given.plan.kind = subject.kind;
+  given.plan.low = -5;
+  given.plan.high = 2;
+  given.plan.size = subject.kind == shape::session ? 1 : 7;
+  given.plan.hop = 1;
+  given.plan.limit = 10'000;
+  ticks time = 0;
+  for (const double value : long_series(draw, data, size)) {
+    given.rows.push_back({0, time += draw.between(0, 3), value});
+  }
+  return batch_fault(subject, given);
+}
+
+TEST_CASE("engines that read rows agree with the oracle across pieces") {
+  CHECK(fault_over_many_rows(over_series<shape::range, engine_panel>(), texture::holes) == "");
+  CHECK(fault_over_many_rows(over_series<shape::session, engine_panel>(), texture::noise) == "");
+  CHECK(fault_over_many_rows(over_series<shape::hopping, further_panel>(), texture::holes) == "");
+}
+
+TEST_CASE("the signal agrees with the oracle across pieces, also where a piece starts in an outage") {
+  CHECK(fault_over_many_rows(over_series<shape::every, interpolation_panel>(), texture::outages) == "");
+  CHECK(fault_over_many_rows(over_series<shape::hopping, weighted_panel>(), texture::outages) == "");
+}
+
+}  // namespace pieces_test
