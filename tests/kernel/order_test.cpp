@@ -68,6 +68,7 @@ TEST_CASE("percentiles across the seams between pieces") {
 
 TEST_CASE("a median that jumps across thousands of ranks, in a block large enough to be tallied") {
   CHECK(long_fault(doubles, {17'000, 5500, texture::swings}) == "");
+  CHECK(long_fault(doubles, {17'000, 5501, texture::swings}) == "");
 }
 
 TEST_CASE("random percentiles agree with the oracle") {

@@ -43,7 +43,7 @@ inline double next_value(choices& draw, texture kind, std::size_t row, std::size
     case texture::near_ties:
       return draw.among({-1e9, 1.0, 1e9}) * (1 + (static_cast<double>(draw.below(40)) * oracle::epsilon));
     case texture::huge: return draw.among({1.7e308, 1.7e308, -1.6e308, noise});
-    case texture::swings: return row < size / 3 ? noise : noise + (row % 2 == 0 ? 1e7 : -1e7);
+    case texture::swings: return row < size * 3 / 5 ? noise : noise + (row % 2 == 0 ? 1e7 : -1e7);
     case texture::subnormal: return static_cast<double>(draw.between(-30, 30)) * oracle::tiniest;
     case texture::noise: break;
   }
