@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <oriel/core/aggregator.hpp>
 #include <oriel/core/length.hpp>
 #include <oriel/core/window_policy.hpp>
@@ -30,6 +32,31 @@ struct area_aggregator {
 
   [[nodiscard]] ORIEL_DETAIL_INLINE state combine(const state& a, const state& b) const {
     return {a.first, b.last, a.inside + (line.between(a.last, b.first) + b.inside)};
+  }
+
+  /// The state of rows `[first, last)` from one plain loop, unless a gap or a value needs a closer look.
+  template <class Source>
+  [[nodiscard]] std::optional<state> lift_run(const Source& source, std::size_t first,
+                                              std::size_t last) const {
+    const auto time = [&](std::size_t row) { return to_ticks(source.time(row)); };
+    const auto piece = [&](std::size_t row) {
+      const auto length = static_cast<double>(static_cast<std::int64_t>(distance(time(row - 1), time(row))));
+      const auto before = static_cast<double>(source.cell(row - 1));
+      return length *
+             (Rule == rule::forward ? before : before / 2 + static_cast<double>(source.cell(row)) / 2);
+    };
+    if (first == last || detail::is_missing(source.cell(last - 1))) return std::nullopt;
+    const std::uint64_t length = distance(time(first), time(last - 1));
+    if (!line.spans(length) || length > highest<std::int64_t>) return std::nullopt;
+    double total = 0;
+    std::size_t row = first + 1;
+    for (; row + 4 <= last; row += 4) {
+      source.prefetch_ahead(row);
+      total += (piece(row) + piece(row + 1)) + (piece(row + 2) + piece(row + 3));
+    }
+    for (; row < last; ++row) total += piece(row);
+    if (!is_finite(total)) return std::nullopt;
+    return state{{time(first), source.cell(first)}, {time(last - 1), source.cell(last - 1)}, {total, length}};
   }
 
   /// Each pointer is null where there is no sample.

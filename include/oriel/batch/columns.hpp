@@ -22,7 +22,7 @@ T&& take_slot(slot_t<T>& slot) {
   if constexpr (std::same_as<slot_t<T>, T>) {
     return std::move(slot);
   } else {
-    return std::move(*slot);  // NOLINT(bugprone-unchecked-optional-access)
+    return std::move(*slot);
   }
 }
 

@@ -113,7 +113,6 @@ template <detail::batch_input Input, class Frame, class... Aggregators>
   return oriel::rolling(detail::one_thread{}, input, shape, aggregators...);
 }
 
-// NOLINTBEGIN(cppcoreguidelines-missing-std-forward): `out` may be a temporary span or a named vector.
 template <class Out, detail::batch_input Input, class Frame, class... Aggregators>
 void rolling_into(const detail::executor auto& threads, Out&& out, const Input& input, const Frame& shape,
                   const Aggregators&... aggregators) {
@@ -129,6 +128,5 @@ template <class Out, detail::batch_input Input, class Frame, class... Aggregator
 void rolling_into(Out&& out, const Input& input, const Frame& shape, const Aggregators&... aggregators) {
   oriel::rolling_into(detail::one_thread{}, out, input, shape, aggregators...);
 }
-// NOLINTEND(cppcoreguidelines-missing-std-forward)
 
 }  // namespace oriel

@@ -112,8 +112,8 @@ struct gated {
 struct statistic {
   enum class kind { sum, minimum, maximum, variance };
   kind scanned = kind::sum;
-  bool divides = false;          // by the count, less `lost_degrees`
-  std::size_t lost_degrees = 0;  // NOLINT(readability-redundant-member-init)
+  bool divides = false;  // by the count, less `lost_degrees`
+  std::size_t lost_degrees = 0;
   bool takes_root = false;
 
   [[nodiscard]] constexpr bool adds() const { return scanned == kind::sum || scanned == kind::variance; }

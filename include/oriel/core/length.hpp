@@ -101,7 +101,7 @@ struct length : quantity {
   constexpr length() : quantity{0, 1, 1, Family} {}
 
   template <class Length>
-  constexpr length(Length value) : quantity(length_of(value)) {  // NOLINT(*-explicit-*)
+  constexpr length(Length value) : quantity(length_of(value)) {
     require_family<Family, family_of<Length>>();
   }
 };
@@ -121,7 +121,7 @@ class instant {
   constexpr instant() = default;
 
   template <class Time>
-  constexpr instant(Time time) : since_zero_(quantity::of(time)) {  // NOLINT(*-explicit-*)
+  constexpr instant(Time time) : since_zero_(quantity::of(time)) {
     require_family<Family, family_of<Time>>();
     if constexpr (zero_tick<Time> != 0) {
       since_zero_.count = static_cast<std::int64_t>(time_traits<Time>::count(time));

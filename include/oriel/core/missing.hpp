@@ -84,7 +84,7 @@ ORIEL_DETAIL_INLINE bool is_missing([[maybe_unused]] const Cell& cell) {
 template <class Cell>
 ORIEL_DETAIL_INLINE const value_t<Cell>& value_of(const Cell& cell) {
   if constexpr (optional_cell<Cell>) {
-    return *cell;  // NOLINT(bugprone-unchecked-optional-access)
+    return *cell;
   } else {
     return cell;  // NOLINT(bugprone-return-const-ref-from-parameter)
   }

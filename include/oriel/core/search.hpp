@@ -21,7 +21,7 @@ template <class Rows>
 ORIEL_DETAIL_NOINLINE std::size_t search_far(const Rows rows, std::size_t row, ticks time) {
   constexpr std::size_t even_strides = 32;
   const std::size_t size = rows.size();
-  std::size_t stride = search_probe;
+  std::size_t stride = 2 * search_probe;
   for (std::size_t taken = 0; row + stride <= size && rows[row + stride - 1] <= time; ++taken) {
     rows.prefetch_ahead(row);
     row += stride;
@@ -29,7 +29,7 @@ ORIEL_DETAIL_NOINLINE std::size_t search_far(const Rows rows, std::size_t row, t
   }
   while (stride > search_probe) {
     stride /= 2;
-    if (row + stride <= size && rows[row + stride - 1] <= time) row += stride;
+    if (row + stride <= size) row += stride * std::size_t{rows[row + stride - 1] <= time};
   }
   if (row + search_probe <= size) return detail::search_near(rows, row, time);
   while (row < size && rows[row] <= time) ++row;

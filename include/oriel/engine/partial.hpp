@@ -83,18 +83,35 @@ ORIEL_DETAIL_INLINE void append_row(partial<Plan>& total, const Plan& plan, cons
   }
 }
 
+/// May also give false for values that are huge or infinite.
+template <class Source>
+ORIEL_DETAIL_INLINE bool four_present(const Source& source, std::size_t row) {
+  if constexpr (binary_float<std::remove_cvref_t<decltype(source.cell(row))>>) {
+    return is_finite((source.cell(row) + source.cell(row + 1)) +
+                     (source.cell(row + 2) + source.cell(row + 3)));
+  } else {
+    return !detail::is_missing(source.cell(row)) && !detail::is_missing(source.cell(row + 1)) &&
+           !detail::is_missing(source.cell(row + 2)) && !detail::is_missing(source.cell(row + 3));
+  }
+}
+
 /// Appends rows `[row, last)`. Merging four in pairs first spares each from waiting for the one before.
 template <class Plan, class Source>
 ORIEL_DETAIL_INLINE void append_rows(partial<Plan>& total, const Plan& plan, const Source& source,
                                      std::size_t row, std::size_t last) {
   if constexpr (Source::keeps_rows) {
-    const auto taken = [&](std::size_t at) { return detail::takes(plan, source.cell(at)); };
+    if constexpr (reads_area<typename Plan::aggregator_type> && number<typename Plan::cell_type>) {
+      if (const auto run = plan.aggregator->lift_run(source, row, last)) {
+        total = partial<Plan>::merge(plan, total, {last - row, {*run}});
+        return;
+      }
+    }
     const auto pair = [&](std::size_t at) -> typename partial<Plan>::state_type {
       return plan.aggregator->combine(detail::lift(plan, source.time(at), source.cell(at)),
                                       detail::lift(plan, source.time(at + 1), source.cell(at + 1)));
     };
     while (row + 4 <= last) {
-      if (total.count > 0 && taken(row) && taken(row + 1) && taken(row + 2) && taken(row + 3)) [[likely]] {
+      if (total.count > 0 && detail::four_present(source, row)) [[likely]] {
         source.prefetch_ahead(row);
         *total.state = plan.aggregator->combine(std::move(*total.state),
                                                 plan.aggregator->combine(pair(row), pair(row + 2)));

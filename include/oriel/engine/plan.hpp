@@ -31,12 +31,10 @@ class assignable {
     return *this;
   }
 
-  // NOLINTBEGIN(bugprone-unchecked-optional-access)
   T& operator*() { return *value_; }
   const T& operator*() const { return *value_; }
   T* operator->() { return &*value_; }
   const T* operator->() const { return &*value_; }
-  // NOLINTEND(bugprone-unchecked-optional-access)
 
  private:
   std::optional<T> value_;

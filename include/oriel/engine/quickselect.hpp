@@ -54,8 +54,10 @@ std::pair<Value, Value> quickselect(Value* values, std::size_t count, std::size_
     const Value high = larger(values[0], values[1]);
     return rank == 0 ? std::pair{lesser(values[0], values[1]), high} : std::pair{high, ceiling};
   }
-  std::nth_element(values, values + rank, values + count);  // the pivots were unlucky
-  return {values[rank], rank + 1 == count ? ceiling : *std::min_element(values + rank + 1, values + count)};
+  // The pivots were unlucky. Unlike std::nth_element, a heap has a bound under every standard library.
+  const std::size_t sorted = lesser(rank + 2, count);
+  std::partial_sort(values, values + sorted, values + count);
+  return {values[rank], rank + 1 == count ? ceiling : values[rank + 1]};
 }
 
 }  // namespace oriel::detail

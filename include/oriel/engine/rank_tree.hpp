@@ -55,7 +55,7 @@ class rank_tree {
   struct node {
     value_type value{};
     std::size_t lesser_count = none;      // the size of the left subtree; none for a missing value
-    std::size_t child[2] = {none, none};  // NOLINT(*-c-arrays): indexed by a comparison
+    std::size_t child[2] = {none, none};  // indexed by a comparison
   };
 
   static std::uint64_t priority(std::size_t row) {
@@ -89,8 +89,7 @@ class rank_tree {
   }
 
   /// Divides a subtree into the values up to `value` and the rest, and gives the number of the former.
-  std::size_t split(std::size_t row, const value_type& value, std::size_t& left,
-                    std::size_t& right) {  // NOLINT(misc-no-recursion)
+  std::size_t split(std::size_t row, const value_type& value, std::size_t& left, std::size_t& right) {
     if (row == none) {
       left = right = none;
       return 0;

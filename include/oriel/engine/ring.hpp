@@ -21,12 +21,10 @@ struct room {
     if constexpr (std::default_initializable<T>) {
       return held;
     } else {
-      return *held;  // NOLINT(bugprone-unchecked-optional-access)
+      return *held;
     }
   }
-  ORIEL_DETAIL_INLINE T& operator*() {
-    return const_cast<T&>(*std::as_const(*this));
-  }  // NOLINT(*-const-cast)
+  ORIEL_DETAIL_INLINE T& operator*() { return const_cast<T&>(*std::as_const(*this)); }
 };
 
 /// A queue whose items keep their numbers: it holds those from `first()` up to `last()`.

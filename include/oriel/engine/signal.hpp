@@ -156,6 +156,17 @@ class point_engine : public signal_engine<Plan> {
   template <class Source>
   ORIEL_DETAIL_INLINE result_type evaluate(const Plan& plan, const Source& source, const frame& window) {
     if (!this->has_enough(plan, source, window)) return missing<result_type>();
+    if constexpr (Source::keeps_rows && binary_float<typename Plan::cell_type> &&
+                  decltype(aggregator_type::line)::is_linear) {
+      const std::size_t row = aggregator_type::at_end ? window.last : window.first;
+      result_type result;
+      if (row > 0 && row < source.size() &&
+          plan.aggregator->line.value_inside({to_ticks(source.time(row - 1)), source.cell(row - 1)},
+                                             {to_ticks(source.time(row)), source.cell(row)},
+                                             aggregator_type::at_end ? window.end : window.start, result))
+          [[likely]]
+        return result;
+    }
     const ticks time = seek(source, window);
     if constexpr (Source::keeps_rows) {
       // Most points lie between two rows that are both samples.

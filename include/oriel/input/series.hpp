@@ -36,7 +36,7 @@ inline constexpr detail::assume_sorted_t assume_sorted{};
 template <class TimeColumn, class ValueColumn>
 class series {
  public:
-  // NOLINTBEGIN(cppcoreguidelines-missing-std-forward): forwarding references only tell temporaries apart.
+  // Forwarding references only tell temporaries apart.
   template <detail::column_range Times, detail::column_range Values>
   series(detail::assume_sorted_t /*unchecked*/, Times&& times, Values&& values)
       : contents_{detail::column_of(times), detail::column_of(values), detail::size_of(values)} {
@@ -52,7 +52,6 @@ class series {
     detail::require_lasting<Rows>();
     detail::require_time<detail::cell_t<TimeColumn>>();
   }
-  // NOLINTEND(cppcoreguidelines-missing-std-forward)
 
   template <detail::column_range Times, detail::column_range Values>
   series(Times&& times, Values&& values)

@@ -24,6 +24,7 @@ struct area {
 template <rule Rule, class Value>
 class signal {
  public:
+  static constexpr bool is_linear = Rule == rule::linear;
   using sample_type = sample_at<Value>;
   using result_type = maybe_t<std::conditional_t<Rule == rule::linear, real_t<Value>, Value>>;
 
@@ -38,6 +39,8 @@ class signal {
   }
 
   [[nodiscard]] bool keeps_missing() const { return breaks_; }
+
+  [[nodiscard]] bool spans(std::uint64_t gap) const { return gap <= gap_; }
 
   /// `before` is the last sample at or before `time`, and `after` the first one past it.
   ORIEL_DETAIL_INLINE result_type value(const sample_type* before, const sample_type* after,
@@ -65,6 +68,25 @@ class signal {
         return static_cast<result_type>(on_line(*before, *after, to_double(since), to_double(until)));
       }
     }
+  }
+
+  /// The same as `value` where `time` lies strictly between two finite samples that are bridged; else it
+  /// gives false.
+  ORIEL_DETAIL_INLINE bool value_inside(const sample_type& before, const sample_type& after, ticks time,
+                                        result_type& result) const
+    requires(Rule == rule::linear && binary_float<Value>)
+  {
+    const std::uint64_t length = distance(before.time, after.time);
+    if (time <= before.time || time >= after.time || length > lesser(gap_, highest<std::int64_t>))
+      return false;
+    const auto since = static_cast<double>(time - before.time);
+    const auto until = static_cast<double>(after.time - time);
+    const double ends[] = {before.value, after.value};
+    const std::size_t nearer = until < since ? 1 : 0;
+    double step = (ends[1 - nearer] - ends[nearer]) * (lesser(since, until) / (since + until));
+    keep_unfused(step);
+    result = static_cast<result_type>(ends[nearer] + step);
+    return is_finite(step);
   }
 
   /// The area from one sample to the next.
@@ -134,8 +156,7 @@ class signal {
   /// Measured from the nearer sample, so that the share keeps its digits.
   ORIEL_DETAIL_INLINE static double on_line(const sample_type& before, const sample_type& after, double since,
                                             double until) {
-    const Value ends[] = {value_of(before.value),
-                          value_of(after.value)};  // NOLINT(*-c-arrays): picked without a branch
+    const Value ends[] = {value_of(before.value), value_of(after.value)};  // picked without a branch
     const std::size_t nearer = until < since ? 1 : 0;
     return detail::blend(ends[nearer], ends[1 - nearer], lesser(since, until) / (since + until));
   }

@@ -141,7 +141,7 @@ ORIEL_DETAIL_INLINE void transpose(Vector* square) {
 template <class Real>
 ORIEL_DETAIL_INLINE void copy_transposed(const Real* from, std::size_t from_stride, Real* to,
                                          std::size_t to_stride) {
-  vec<Real> square[lanes<Real>];  // NOLINT(*-c-arrays): stays in registers
+  vec<Real> square[lanes<Real>];  // stays in registers
 #pragma GCC unroll 16
   for (std::size_t row = 0; row < lanes<Real>; ++row) square[row] = load<vec<Real>>(from + row * from_stride);
   transpose<1>(square);

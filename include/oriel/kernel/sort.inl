@@ -9,8 +9,6 @@ inline constexpr std::size_t key_lanes = lanes<double>;
 inline constexpr std::size_t vectors_at_once = 8;
 inline constexpr std::make_index_sequence<key_lanes> every_key_lane{};
 
-// NOLINTBEGIN(*-c-arrays): these arrays stay in registers
-
 ORIEL_DETAIL_INLINE void order(key_vector& low, key_vector& high) {
   const key_vector lower = least(low, high);
   high = greatest(low, high);
@@ -67,14 +65,12 @@ ORIEL_DETAIL_INLINE void run_pass(double* keys, std::size_t length) {
   }
 }
 
-// NOLINTEND(*-c-arrays)
-
 inline constexpr std::size_t shortest_sort = vectors_at_once * key_lanes;
 
 /// Sorts each lane of `length` keys, whose halves are sorted (`merge`) or which are bitonic (`clean`).
 /// It goes depth first, to stay in cache.
 template <pass Kind>
-void finish(double* keys, std::size_t length) {  // NOLINT(misc-no-recursion)
+void finish(double* keys, std::size_t length) {
   // The first pass takes the stages that do not divide by three.
   const int odd_stages = std::countr_zero(length / key_lanes) % 3;
   if (odd_stages == 0) {
@@ -93,7 +89,7 @@ void finish(double* keys, std::size_t length) {  // NOLINT(misc-no-recursion)
   }
 }
 
-inline void sort_each_lane(double* keys, std::size_t length) {  // NOLINT(misc-no-recursion)
+inline void sort_each_lane(double* keys, std::size_t length) {
   if (length == shortest_sort) return run_pass<pass::sort, vectors_at_once>(keys, shortest_sort);
   sort_each_lane(keys, length / 2);
   sort_each_lane(keys + length / 2, length / 2);

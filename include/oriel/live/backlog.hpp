@@ -6,20 +6,20 @@
 
 namespace oriel::detail {
 
-/// Rows that a stream has accepted and has yet to merge into its newest pane. Merging a few dozen in one
+/// Rows that a stream has accepted and has yet to merge into its newest pane. Merging many in one
 /// loop keeps the running state in registers, where row by row each push would wait for the last one's store.
 template <class Time, class Row, std::size_t Capacity>
 class backlog {
  public:
   static constexpr bool keeps_rows = true;
 
-  /// Gives false once it is full.
-  ORIEL_DETAIL_INLINE bool add(Time time, const Row& row) {
+  [[nodiscard]] bool has_room() const { return size_ != Capacity; }
+
+  ORIEL_DETAIL_INLINE void add(Time time, const Row& row) {
     const std::size_t at = size_;
     times_[at] = time;
     rows_[at] = row;
     size_ = at + 1;
-    return at + 1 < Capacity;
   }
   void clear() { size_ = 0; }
 

@@ -41,12 +41,13 @@ class key_table {
 
   ORIEL_DETAIL_INLINE entry* find(key_view_t<Key> key) { return by_key_.find(key); }
 
-  entry& add(key_view_t<Key> key, State state) {
+  /// The state is made in place, since it is large.
+  entry& add(key_view_t<Key> key, auto make_state) {
     if (vacant_.empty()) {
       slots_.emplace_back();
       vacant_.push_back(slots_.size() - 1);
     }
-    auto made = std::make_unique<entry>(entry{Key(key), std::move(state), vacant_.back()});
+    std::unique_ptr<entry> made(new entry{Key(key), make_state(), vacant_.back()});
     by_key_.insert(*made);
     vacant_.pop_back();
     return *(slots_[made->slot] = std::move(made));

@@ -14,8 +14,6 @@
 namespace oriel {
 namespace detail {
 
-// NOLINTBEGIN(cppcoreguidelines-missing-std-forward): a sink is called many times, and never kept.
-
 /// A call visits only the keys that it gives work: agendas say which key waits for which time.
 template <class Key, class Lane>
 class keyed_stream {
@@ -101,14 +99,16 @@ class keyed_stream {
     Lane& rows = known->state.rows;
     rows.accept(tick, value, mark.time);
     if (mark.time >= rows.quiet_before() || rows.quiet_before() < known->state.due) {
-      make_due(*known, first_tick);
+      if (touched_) make_due(keys_[*touched_], first_tick);
+      touched_ = known->slot;
+      calm_before_ = first_tick;
     }
     if (shared_.time >= calm_before_) drain(sink);
     return outcome;
   }
 
   ORIEL_DETAIL_NOINLINE entry& add(key_view_t<Key> key) {
-    return keys_.add(key, {fresh_, last_tick, {}, appearances_++});
+    return keys_.add(key, [&] { return key_state{fresh_, last_tick, {}, appearances_++}; });
   }
 
   [[nodiscard]] ORIEL_DETAIL_INLINE watermark mark_of(const entry& known) const {
@@ -150,6 +150,8 @@ class keyed_stream {
   template <class Sink>
   ORIEL_DETAIL_NOINLINE void drain(Sink& sink) {
     calm_before_ = first_tick;
+    if (touched_) look_at(keys_[*touched_]);
+    touched_.reset();
     while (by_watermark_.due_by(shared_.time)) look_at(keys_[by_watermark_.first()]);
     while (gate_.advanced != first_tick && by_advance_.due_by(gate_.advanced - 1))
       look_at(keys_[by_advance_.first()]);
@@ -166,13 +168,13 @@ class keyed_stream {
   watermark shared_;               // with `per_key`, raised by `advance_to` alone
   ticks calm_before_ = last_tick;  // `drain` has nothing to do while the shared watermark is before this
   key_table<Key, key_state> keys_;
+  std::optional<std::size_t> touched_;  // the slot of a key that has work and is not yet filed as due
   agenda by_watermark_;
   agenda by_advance_;
   agenda ready_;  // by the result's end, then by the key's first appearance
   std::uint64_t appearances_ = 0;
   Lane fresh_;
 };
-// NOLINTEND(cppcoreguidelines-missing-std-forward)
 
 template <class Key, class Lane>
 keyed_stream<owned_key_t<Key>, Lane> keyed(tolerance allowed, Lane fresh) {

@@ -116,7 +116,7 @@ class lane {
             call(from_ticks<Time>(window_.end), results...);
           }
         },
-        *result_);  // NOLINT(bugprone-unchecked-optional-access)
+        *result_);
     result_.reset();
   }
 

@@ -51,7 +51,7 @@ class moving_window {
   [[nodiscard]] stream_counters counters() const { return counters_; }
 
  private:
-  // NOLINTBEGIN(bugprone-unchecked-optional-access): each row has a frame, and a late row follows a result.
+  // Each row has a frame, and a late row follows a result.
   auto answer(ticks time, const Row& value) {
     store_.append(time, value);
     ++counters_.accepted;
@@ -71,7 +71,6 @@ class moving_window {
       return *result_;
     }
   }
-  // NOLINTEND(bugprone-unchecked-optional-access)
 
   Cursor cursor_;
   store_type store_;

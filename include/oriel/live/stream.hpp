@@ -9,7 +9,6 @@
 namespace oriel {
 namespace detail {
 
-// NOLINTBEGIN(cppcoreguidelines-missing-std-forward): a sink is called many times, and never kept.
 template <class Lane>
 class stream {
   using time_type = typename Lane::time_type;
@@ -23,10 +22,9 @@ class stream {
   ORIEL_DETAIL_INLINE arrival push(time_type time, const row_type& value, Sink&& sink) {
     const ticks tick = to_ticks(time);
     if constexpr (Lane::merges_unseen) {
-      if (mark_.time <= tick && tick < backlog_before_) [[likely]] {
+      if (backlog_.has_room() && mark_.time <= tick && tick < backlog_before_) [[likely]] {
+        backlog_.add(time, value);
         mark_.time = tick;
-        if (!backlog_.add(time, value)) [[unlikely]]
-          catch_up();
         return arrival::accepted;
       }
     }
@@ -102,10 +100,9 @@ class stream {
   gate gate_;
   watermark mark_;
   ticks backlog_before_ = first_tick;  // a row in order and before this time goes to the backlog
-  backlog<time_type, row_type, Lane::merges_unseen ? 64 : 0> backlog_;
+  backlog<time_type, row_type, Lane::merges_unseen ? 128 : 0> backlog_;
   Lane lane_;
 };
-// NOLINTEND(cppcoreguidelines-missing-std-forward)
 
 }  // namespace detail
 

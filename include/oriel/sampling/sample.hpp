@@ -21,8 +21,7 @@ concept position_sampler = requires(const Sampler& sampler) { sampler.pick(std::
 
 /// `salt` is mixed into the seed: 0 for `sample`, the window's start for `sampled`.
 template <class Sampler, class Rows, class FieldOf = std::identity>
-sample_result pick(const Sampler& sampler, Rows&& rows, std::uint64_t salt,
-                   FieldOf field_of = {}) {  // NOLINT(*-forward)
+sample_result pick(const Sampler& sampler, Rows&& rows, std::uint64_t salt, FieldOf field_of = {}) {
   if constexpr (position_sampler<Sampler>) {
     return sampler.pick(static_cast<std::size_t>(std::ranges::size(rows)), salt);
   } else if constexpr (requires { sampler.projection; }) {
@@ -51,7 +50,7 @@ inline double rows_per_pick(std::size_t rows, std::size_t picked) {
 ///
 ///     auto picked = sample(values, sampling::uniform(0.01, seed));
 template <std::ranges::sized_range Rows, class Sampler>
-[[nodiscard]] sample_result sample(Rows&& rows, const Sampler& sampler) {  // NOLINT(*-forward)
+[[nodiscard]] sample_result sample(Rows&& rows, const Sampler& sampler) {
   return detail::pick(sampler, rows, 0);
 }
 

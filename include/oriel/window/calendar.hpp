@@ -26,7 +26,7 @@ struct calendar_period {
   [[nodiscard]] std::int64_t day_of(std::int64_t number) const {
     const std::int64_t units = number * count;
     if (!in_months) return first_day + units;
-    using namespace std::chrono;  // NOLINT(google-build-using-namespace)
+    using namespace std::chrono;
     const months since_1970(static_cast<int>(larger(lesser(units, farthest_day / 15), -farthest_day / 15)));
     return sys_days((year(1970) / January + since_1970) / 1).time_since_epoch().count();
   }
@@ -196,7 +196,7 @@ class calendar_window : public with_min_rows<calendar_window> {
 ///     aggregate(s, calendar(std::chrono::months{1}).in(zone).offset(6h), sum())
 template <class Rep, class Period>
 [[nodiscard]] detail::calendar_window calendar(std::chrono::duration<Rep, Period> size) {
-  using namespace std::chrono;  // NOLINT(google-build-using-namespace)
+  using namespace std::chrono;
   constexpr bool in_months = Period::num % months::period::num == 0;
   constexpr bool in_weeks = Period::num == weeks::period::num;
   static_assert(

@@ -174,7 +174,7 @@ namespace range {
 /// Times in [t + low, t + high], as SQL's RANGE. Either offset may be `unbounded`.
 template <class Low, class High>
 [[nodiscard]] constexpr auto between([[maybe_unused]] Low low, [[maybe_unused]] High high) {
-  using namespace detail;  // NOLINT(google-build-using-namespace)
+  using namespace detail;
   if constexpr (std::same_as<Low, unbounded_t> && std::same_as<High, unbounded_t>) {
     return range_frame<false>{std::nullopt, std::nullopt, side::both};
   } else if constexpr (std::same_as<Low, unbounded_t>) {

@@ -35,6 +35,9 @@ class session_cursor : public cursor_defaults {
     ticks newest = rows[last - 1];
     if constexpr (requires { rows.prefetch_ahead(last); }) {
       for (; last + 4 <= size && joins_four(rows, last); last += 4) rows.prefetch_ahead(last);
+      // The end is now within three rows; a branch on each would be a coin toss.
+      for (int step = 0; step < 3 && last < size; ++step)
+        last += std::size_t{admits(rows[last - 1], rows[last])};
       newest = rows[last - 1];
     }
     for (; last < size && admits(newest, rows[last]); ++last) newest = rows[last];
@@ -63,7 +66,9 @@ class session_cursor : public cursor_defaults {
 
  private:
   [[nodiscard]] bool admits(ticks newest, ticks time) const {
-    return distance(newest, time) <= static_cast<std::uint64_t>(timeout_) && time <= through_;
+    const bool in_time = distance(newest, time) <= static_cast<std::uint64_t>(timeout_);
+    const bool before_cut = time <= through_;
+    return in_time && before_cut;
   }
 
   [[nodiscard]] ORIEL_DETAIL_INLINE bool joins_four(const timeline auto& rows, std::size_t row) const {

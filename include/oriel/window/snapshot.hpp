@@ -32,7 +32,7 @@ class snapshot_cursor : public cursor_defaults {
 
 class snapshot_window : public with_min_rows<snapshot_window> {
  public:
-  constexpr snapshot_window() {}  // NOLINT(modernize-use-equals-default): the base's constructor is private
+  constexpr snapshot_window() {}  // the base's constructor is private
 
   [[nodiscard]] snapshot_cursor start(auto /*scale*/) const {
     snapshot_cursor cursor;
