@@ -50,12 +50,6 @@ if(ORIEL_SPECIAL_TESTS)
   include(special/programs.cmake)
 endif()
 
-get_property(examples GLOBAL PROPERTY oriel_examples)
-foreach(name IN LISTS examples)
-  add_test(NAME example.${name} COMMAND ${name})
-  set_tests_properties(example.${name} PROPERTIES LABELS example)
-endforeach()
-
 # Folders with a CMakeLists.txt of their own test the programs and pages that surround the library.
 if(ORIEL_BUILD_EXAMPLES)
   file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <oriel/core/aggregator.hpp>
 #include <oriel/core/missing.hpp>
+#include <oriel/core/number.hpp>
 #include <oriel/core/sample.hpp>
 #include <oriel/engine/ring.hpp>
 #include <type_traits>

@@ -65,7 +65,7 @@ template <class Real>
 inline constexpr auto infinity_bits = static_cast<signed_bits<Real>>(float_bits<Real>::infinity);
 
 template <class Real>
-ORIEL_DETAIL_INLINE Real infinity() {
+ORIEL_DETAIL_INLINE Real unseen_infinity() {
   return float_bits<Real>::opaque(float_bits<Real>::infinity);
 }
 

@@ -40,7 +40,7 @@ class narrow_percentiles {
     next_rank_ = floor_ + above_ * step;
     columns_ = next_rank_ + width_ * step;
     results_ = columns_ + (longest + 2 * width_) * step;
-    ceiling_ = infinity<Real>();
+    ceiling_ = unseen_infinity<Real>();
     for (std::size_t b = 0; b < above_; ++b) store(floor_ + b * step, splat<vector>(-ceiling_));
 
     for (std::size_t done = 0; done < count;) {

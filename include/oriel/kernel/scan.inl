@@ -45,8 +45,8 @@ class scanner {
         fewest_(splat<vector>(static_cast<lane>(larger(work.fewest, Wanted.lost_degrees + 1)))),
         absent_(splat<vector>(missing<lane>())),
         neutral_(splat<vector>(adds                                         ? -lane{0}
-                               : Wanted.scanned == statistic::kind::minimum ? infinity<lane>()
-                                                                            : -infinity<lane>())) {}
+                               : Wanted.scanned == statistic::kind::minimum ? unseen_infinity<lane>()
+                                                                            : -unseen_infinity<lane>())) {}
 
   ORIEL_DETAIL_INLINE total lift(const lane* rows) const {
     const auto loaded = load<vector>(rows);
