@@ -5,7 +5,6 @@ foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   oriel_add_program(${name} ${source})
   target_link_libraries(${name} PRIVATE fmt::fmt Threads::Threads)
-  set_property(GLOBAL APPEND PROPERTY oriel_examples ${name})
 endforeach()
 
 add_subdirectory(window_csv)

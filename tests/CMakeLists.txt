@@ -25,12 +25,17 @@ endif()
 # A program's files compile as one unit, which halves the time, since they instantiate the same templates.
 # So each file keeps its names in a namespace of its own.
 option(ORIEL_UNITY_TESTS "Compile each test program as one unit; turn off to work on a single file" ON)
+set(unity_files 0)
+if(MINGW)
+  set(unity_files 8) # all of them have more section names than its object files hold
+endif()
 function(add_folder_tests name)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "${separate_programs}")
   add_catch_test(${name} ${sources})
-  set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ${ORIEL_UNITY_TESTS} UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ${ORIEL_UNITY_TESTS}
+                                                 UNITY_BUILD_BATCH_SIZE ${unity_files})
 endfunction()
 
 add_folder_tests(library . core input window aggregator interpolation sampling engine batch live)

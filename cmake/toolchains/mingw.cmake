@@ -3,5 +3,3 @@ set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR AMD64)
 set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
 set(CMAKE_CXX_FLAGS_INIT "-Wa,-mbig-obj -include windows.h")
-# The tests have more sections than an ordinary object file holds.
-set(CMAKE_CXX_FLAGS_INIT -Wa,-mbig-obj)
