@@ -72,6 +72,9 @@ class crew {
 
 class thread_count : public executor_base {
  public:
+  /// Long enough that threads seldom wait for each other to claim.
+  static constexpr std::size_t task_rows = 16384;
+
   explicit thread_count(std::size_t threads) : threads_(threads) {}
 
   template <class Job>

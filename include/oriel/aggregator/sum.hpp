@@ -2,7 +2,9 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <oriel/core/aggregator.hpp>
 #include <oriel/core/number.hpp>
 #include <oriel/core/total.hpp>
@@ -17,6 +19,11 @@ struct sum_aggregator {
   using state = total_t<Value>;
 
   static state lift(const Value& value) { return detail::total_of(value); }
+  static std::optional<state> lift_run(const auto& source, std::size_t first, std::size_t last)
+    requires binary_float<Value>
+  {
+    return detail::total_of_run(source, first, last);
+  }
   static state combine(state a, state b) { return a + b; }
   static auto lower(state total) {
     if constexpr (std::integral<Value>) {
@@ -37,6 +44,12 @@ struct avg_aggregator {
   };
 
   static state lift(const Value& value) { return {detail::total_of(value), 1}; }
+  static std::optional<state> lift_run(const auto& source, std::size_t first, std::size_t last)
+    requires binary_float<Value>
+  {
+    const auto total = detail::total_of_run(source, first, last);
+    return total ? std::optional(state{*total, static_cast<std::int64_t>(last - first)}) : std::nullopt;
+  }
   static state combine(const state& a, const state& b) { return {a.total + b.total, a.count + b.count}; }
   static real_t<Value> lower(const state& all) {
     return static_cast<real_t<Value>>(all.total.divided_by(static_cast<double>(all.count)));

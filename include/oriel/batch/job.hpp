@@ -18,6 +18,8 @@ template <class Executor>
 concept executor = std::derived_from<Executor, executor_base>;
 
 struct one_thread : executor_base {
+  static constexpr std::size_t task_rows = 1024;
+
   template <class Job>
   static void run(Job& job) {
     auto worker = job.make_worker();
@@ -42,13 +44,14 @@ struct job {
   Cutter cutter;
   Output* output;
   const std::tuple<Plans...>* plans;
+  std::size_t task_rows;
 
   [[nodiscard]] worker make_worker() const { return {engines_type(*plans), {}, {}}; }
 
   bool claim(worker& thread, auto drain) {
     thread.current.pieces.clear();
     thread.current.count = 0;
-    cutter.cut(thread.current);
+    cutter.cut(thread.current, task_rows);
     if (thread.current.count == 0) return false;
     output->open(thread.place, thread.current, drain);
     return true;
@@ -70,7 +73,7 @@ struct job {
 template <executor Executor, class View, class Cutter, class Output, class... Plans>
 void run_job(const Executor& threads, const View& input, Cutter cutter, Output& output,
              const std::tuple<Plans...>& plans) {
-  job<View, Cutter, Output, Plans...> work{&input, std::move(cutter), &output, &plans};
+  job<View, Cutter, Output, Plans...> work{&input, std::move(cutter), &output, &plans, Executor::task_rows};
   threads.run(work);
 }
 

@@ -36,8 +36,8 @@ class row_cutter {
 
   [[nodiscard]] bool only_grows() const { return reach_.only_grows(); }
 
-  void cut(task& next) {
-    constexpr std::size_t enough = 1024;
+  /// How many pieces go into a task changes no result.
+  void cut(task& next, std::size_t enough) {
     while (next.count < enough && key_ < input_->key_count()) {
       const std::size_t rows = input_->rows_of(key_).size;
       const std::size_t count =
@@ -73,7 +73,7 @@ class cursor_cutter {
 
   [[nodiscard]] bool only_grows() const { return fresh_.only_grows; }
 
-  void cut(task& next) {
+  void cut(task& next, std::size_t /*enough*/) {
     for (std::size_t work = 0; (work < run_frames || next.count == 0) && key_ < input_->key_count();) {
       const auto rows = detail::timeline_of(input_->rows_of(key_));
       const std::size_t from = next.count;

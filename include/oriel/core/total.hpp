@@ -2,7 +2,9 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <oriel/core/error.hpp>
 #include <oriel/core/integer.hpp>
 #include <oriel/core/missing.hpp>
@@ -30,6 +32,21 @@ struct real_total {
     return just_over ? (scaled < 0 ? lowest<double> : highest<double>) : quotient;
   }
 };
+
+/// The total of rows `[first, last)` from one plain loop, unless a value is missing or the total not finite.
+template <class Source>
+std::optional<real_total> total_of_run(const Source& source, std::size_t first, std::size_t last) {
+  const auto pair = [&](std::size_t row) { return double{source.cell(row)} + double{source.cell(row + 1)}; };
+  double even = -0.0;
+  double odd = -0.0;
+  for (; first + 4 <= last; first += 4) {
+    source.prefetch_ahead(first);
+    even += pair(first);
+    odd += pair(first + 2);
+  }
+  for (; first < last; ++first) even += source.cell(first);
+  return is_finite(even + odd) ? std::optional(real_total::of(even + odd)) : std::nullopt;
+}
 
 /// A 128-bit two's complement integer.
 struct integer_total {

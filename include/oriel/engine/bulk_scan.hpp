@@ -37,10 +37,8 @@ class bulk_scan {
     const auto scan = [&](std::size_t from, std::size_t to, bool inside) {
       return from == to || with_kernels([&](auto kernels) {
                const std::int64_t origin = frames.origin() + static_cast<std::int64_t>(from);
-               const lane* const rows =
-                   rows_from(kernels, source, origin, to - from + width - 1 + overhung, inside);
-               const scan_work<lane, real> work{rows, width, to - from, larger(plan.fewest, 1),
-                                                results + from};
+               const real* const rows = rows_from(source, origin, to - from + width - 1 + overhung, inside);
+               const scan_work<real> work{rows, width, to - from, larger(plan.fewest, 1), results + from};
                return scan_rows<wanted>(kernels, work, memory_);
              });
     };
@@ -49,25 +47,18 @@ class bulk_scan {
 
  private:
   template <class Source>
-  const lane* rows_from([[maybe_unused]] auto kernels, const Source& source, std::int64_t origin,
-                        std::size_t count, [[maybe_unused]] bool inside) {
-    constexpr bool in_place = Source::contiguous && std::same_as<typename Plan::cell_type, lane>;
-    if constexpr (in_place) {
+  const real* rows_from(const Source& source, std::int64_t origin, std::size_t count,
+                        [[maybe_unused]] bool inside) {
+    if constexpr (Source::contiguous && binary_float<typename Plan::cell_type>) {
       if (inside) return source.rows.values + origin;
     }
-    lane* const rows = padded_.get(count);
+    real* const rows = padded_.get(count);
     const auto absent = missing<real>();
     const auto first = static_cast<std::size_t>(row_reach::cut(-origin, count));
     const auto last =
         static_cast<std::size_t>(row_reach::cut(static_cast<std::int64_t>(source.size()) - origin, count));
     std::fill(rows, rows + first, absent);
     std::fill(rows + last, rows + count, absent);
-    if constexpr (Source::contiguous && std::same_as<typename Plan::cell_type, float> && !in_place) {
-      if (first < last)
-        widen(kernels, source.rows.values + (first + static_cast<std::size_t>(origin)), last - first,
-              rows + first);
-      return rows;
-    }
     for (std::size_t at = first; at < last; ++at) {
       const auto& cell = source.cell(at + static_cast<std::size_t>(origin));
       if constexpr (optional_cell<typename Plan::cell_type>) {
@@ -79,7 +70,7 @@ class bulk_scan {
     return rows;
   }
 
-  scratch<lane> padded_;
+  scratch<real> padded_;
   scratch<lane> memory_;
 };
 

@@ -84,6 +84,12 @@ ORIEL_DETAIL_INLINE void append_row(partial<Plan>& total, const Plan& plan, cons
   }
 }
 
+/// Has a quicker way to merge a run of plain numbers, which it may decline.
+template <class Plan, class Source>
+concept lifts_runs = number<typename Plan::cell_type> && requires(const Plan& plan, const Source& source) {
+  plan.aggregator->lift_run(source, std::size_t{}, std::size_t{});
+};
+
 /// May also give false for values that are huge or infinite.
 template <class Source>
 ORIEL_DETAIL_INLINE bool four_present(const Source& source, std::size_t row) {
@@ -101,7 +107,7 @@ template <class Plan, class Source>
 ORIEL_DETAIL_INLINE void append_rows(partial<Plan>& total, const Plan& plan, const Source& source,
                                      std::size_t row, std::size_t last) {
   if constexpr (Source::keeps_rows) {
-    if constexpr (reads_area<typename Plan::aggregator_type> && number<typename Plan::cell_type>) {
+    if constexpr (lifts_runs<Plan, Source>) {
       if (const auto run = plan.aggregator->lift_run(source, row, last)) {
         total = partial<Plan>::merge(plan, total, {last - row, {*run}});
         return;

@@ -27,7 +27,11 @@ template <class Vector, class T>
 ORIEL_DETAIL_INLINE Vector load(const T* from) {
   vec<T, lanes_in<Vector>> loaded;
   __builtin_memcpy(&loaded, from, sizeof loaded);
-  return __builtin_convertvector(loaded, Vector);
+  if constexpr (lanes_in<Vector> == 4 && !std::same_as<T, lane_of<Vector>>) {
+    return Vector{loaded[0], loaded[1], loaded[2], loaded[3]};  // GCC 12 would convert it in two halves
+  } else {
+    return __builtin_convertvector(loaded, Vector);
+  }
 }
 
 template <class T, class Vector>

@@ -20,7 +20,7 @@ class scanner {
   using memory_type = scratch<lane>;
 
   /// Gives false if a result is not finite. With `Holes`, missing values are skipped.
-  ORIEL_DETAIL_NOINLINE static bool run(const scan_work<lane, Real> work, memory_type& memory) {
+  ORIEL_DETAIL_NOINLINE static bool run(const scan_work<Real> work, memory_type& memory) {
     scanner block(work);
     const std::size_t block_rows = scan_block_rows(work.width, step);
     lane* const suffixes = memory.get(block_rows * fields);
@@ -39,7 +39,7 @@ class scanner {
     vector count;
   };
 
-  ORIEL_DETAIL_INLINE explicit scanner(const scan_work<lane, Real>& work)
+  ORIEL_DETAIL_INLINE explicit scanner(const scan_work<Real>& work)
       : width_(work.width),
         full_(splat<vector>(static_cast<lane>(work.width))),
         fewest_(splat<vector>(static_cast<lane>(larger(work.fewest, Wanted.lost_degrees + 1)))),
@@ -48,7 +48,7 @@ class scanner {
                                : Wanted.scanned == statistic::kind::minimum ? unseen_infinity<lane>()
                                                                             : -unseen_infinity<lane>())) {}
 
-  ORIEL_DETAIL_INLINE total lift(const lane* rows) const {
+  ORIEL_DETAIL_INLINE total lift(const Real* rows) const {
     const auto loaded = load<vector>(rows);
     vector value = spreads ? loaded - anchor_ : loaded;
     vector count{};
@@ -67,7 +67,7 @@ class scanner {
   }
 
   template <std::size_t Count>
-  ORIEL_DETAIL_INLINE total fold(const lane* rows) const {
+  ORIEL_DETAIL_INLINE total fold(const Real* rows) const {
     if constexpr (Count == 1) {
       return lift(rows);
     } else {
@@ -76,7 +76,7 @@ class scanner {
   }
 
   /// Takes the median of three, since an anchor far from the rest would cost digits.
-  ORIEL_DETAIL_INLINE void drop_anchor(const lane* shared, std::size_t count) {
+  ORIEL_DETAIL_INLINE void drop_anchor(const Real* shared, std::size_t count) {
     auto a = load<vector>(shared);
     auto b = load<vector>(shared + count / 2);
     auto c = load<vector>(shared + count - 1);
@@ -104,7 +104,7 @@ class scanner {
     return Holes ? (count < fewest_ ? absent_ : result) : result;
   }
 
-  ORIEL_DETAIL_INLINE void scan(const lane* rows, std::size_t count, lane* suffixes, Real* results) {
+  ORIEL_DETAIL_INLINE void scan(const Real* rows, std::size_t count, lane* suffixes, Real* results) {
     const std::size_t last = (count - 1) / step * step;  // where the last vector of frames starts
     if constexpr (spreads) drop_anchor(rows + last, width_ - last);
 
@@ -149,30 +149,18 @@ class scanner {
   bits_vec<vector> wild_{};
 };
 
-/// Floats are added as doubles. Converting them first is faster than at each of a row's several loads.
-inline void widen(kernels /*set*/, const float* rows, std::size_t count, double* widened) {
-  std::size_t row = 0;
-  for (; row + lanes<float> <= count; row += lanes<float>) {
-    prefetch(rows + row, piece_rows);
-    vec<float> narrow = load<vec<float>>(rows + row);
-    const auto wide = __builtin_convertvector(narrow, vec<double, lanes<float>>);
-    __builtin_memcpy(widened + row, &wide, sizeof wide);
-  }
-  std::copy(rows + row, rows + count, widened + row);
-}
-
 /// Tries each run of frames as if no value were missing, until one is. Gives false if an infinity or an
 /// overflow leaves the work to the general engine.
 template <statistic Wanted, class Real, class Lane>
-bool scan_rows(kernels /*set*/, const scan_work<Lane, Real>& work, scratch<Lane>& memory) {
+bool scan_rows(kernels /*set*/, const scan_work<Real>& work, scratch<Lane>& memory) {
   using plain = scanner<Wanted, Real, false>;
   constexpr bool shows_holes = Wanted.adds();  // as a result that is not finite
   constexpr std::size_t run_rows = 1024;
   const std::size_t block_rows = scan_block_rows(work.width, plain::step);
   const std::size_t stride = (run_rows / block_rows + 1) * block_rows;
-  scan_work<Lane, Real> rest = work;
+  scan_work<Real> rest = work;
   while (rest.count > 0 && work.width >= larger(work.fewest, Wanted.lost_degrees + 1)) {
-    scan_work<Lane, Real> run = rest;
+    scan_work<Real> run = rest;
     run.count = lesser(stride, rest.count);
     if (!(shows_holes || all_tame(run.rows, run.count + run.width - 1)) || !plain::run(run, memory)) break;
     rest = {rest.rows + run.count, rest.width, rest.count - run.count, rest.fewest, rest.results + run.count};

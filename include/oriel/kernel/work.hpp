@@ -107,9 +107,9 @@ constexpr std::size_t scan_block_rows(std::size_t width, std::size_t lanes) {
 
 /// `count` frames of `width` rows, the first of which starts at `rows`. Up to `most_scan_lanes` rows past
 /// the last frame are read too.
-template <class Lane, class Real>
+template <class Real>
 struct scan_work {
-  const Lane* rows = nullptr;
+  const Real* rows = nullptr;
   std::size_t width = 0;
   std::size_t count = 0;
   std::size_t fewest = 1;

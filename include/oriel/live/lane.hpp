@@ -27,6 +27,8 @@ class lane {
   static constexpr bool paned = has_bounds && (folds_into_panes<Plans> && ...);
   /// Whether nothing can tell if rows are merged a little later than they come.
   static constexpr bool merges_unseen = paned && number<Row> && !(Plans::runs_user_code || ...);
+  static constexpr bool lifts_times =
+      signal || !(lifts_value<typename Plans::aggregator_type, typename Plans::value_type> && ...);
 
  private:
   using store_type = row_store<paned, Plans...>;
@@ -58,7 +60,8 @@ class lane {
   /// Rows at the watermark and before this time bring no result, and may be passed to `merge` in place of
   /// `accept`.
   [[nodiscard]] ticks merges_before() const { return merges_before_; }
-  ORIEL_DETAIL_INLINE void merge(const auto&... rows) { store_.merge_into_newest(rows...); }
+  ORIEL_DETAIL_INLINE void merge(ticks time, const Row& row) { store_.merge_into_newest(time, row); }
+  void merge_run(ticks last_time, const auto& rows) { store_.merge_run_into_newest(last_time, rows); }
 
   /// `peek` has nothing to do while the watermark is before this time, unless `advance_to` passes
   /// `awaited_advance`.
@@ -170,7 +173,7 @@ class lane {
       const std::optional<frame> found = cursor_.next(rows);
       if (!found) break;
       has_window_ = cursor_.fewest_rows == 0 || store_.rows_in(*found) >= cursor_.fewest_rows;
-      window_ = *found;
+      window_ = {found->first, found->last, found->start, found->end};
     }
     if (has_window_) {
       if (!store_.ready(window_, rows)) {

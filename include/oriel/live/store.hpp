@@ -134,14 +134,14 @@ class row_store {
 
   /// For plans that take whole rows.
   template <class Rows>
-  void merge_into_newest(const Rows& rows) {
+  void merge_run_into_newest(ticks last_time, const Rows& rows) {
     const auto merge = [&](auto& column) {
       auto pane = column.items.newest();
       detail::append_rows(pane, column.plan, rows, 0, rows.size());
       column.items.newest() = pane;
     };
     std::apply([&](auto&... each) { (merge(each), ...); }, columns_);
-    times_.newest().time = to_ticks(rows.time(rows.size() - 1));
+    times_.newest().time = last_time;
     rows_ += rows.size();
   }
 

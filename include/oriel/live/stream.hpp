@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <oriel/live/backlog.hpp>
 #include <oriel/live/gate.hpp>
 #include <oriel/live/lane.hpp>
@@ -13,6 +14,7 @@ template <class Lane>
 class stream {
   using time_type = typename Lane::time_type;
   using row_type = typename Lane::row_type;
+  static constexpr std::size_t backlog_rows = Lane::merges_unseen ? 128 : 0;
 
  public:
   stream(tolerance allowed, Lane fresh) : gate_{allowed, fresh.reportable(), {}}, lane_(std::move(fresh)) {}
@@ -22,18 +24,26 @@ class stream {
   ORIEL_DETAIL_INLINE arrival push(time_type time, const row_type& value, Sink&& sink) {
     const ticks tick = to_ticks(time);
     if constexpr (Lane::merges_unseen) {
-      if (backlog_.has_room() && mark_.time <= tick && tick < backlog_before_) [[likely]] {
-        backlog_.add(time, value);
+      std::size_t held = backlog_.size();
+      arrival outcome = arrival::accepted;
+      if (held != backlog_rows && mark_.time <= tick && tick < backlog_before_) [[likely]] {
+        backlog_.put(held++, time, value);
         mark_.time = tick;
-        return arrival::accepted;
+      } else {
+        outcome = take(tick, value, sink);
+        held = backlog_.size();
       }
+      backlog_.resize(held);  // on both paths, so that a caller's loop can keep the size in a register
+      return outcome;
+    } else {
+      return take(tick, value, sink);
     }
-    return take(tick, value, sink);
   }
 
   /// Promises that no row before `time` will come.
   template <class Sink>
   void advance_to(time_type time, Sink&& sink) {
+    catch_up();
     if (!gate_.flushed) {
       gate_.advanced = larger(gate_.advanced, to_ticks(time));
       mark_.raise(gate_.advanced);
@@ -44,6 +54,7 @@ class stream {
   /// Promises that no more rows will come.
   template <class Sink>
   void flush(Sink&& sink) {
+    catch_up();
     gate_.flushed = true;
     drain(sink);
   }
@@ -60,10 +71,10 @@ class stream {
  private:
   template <class Sink>
   ORIEL_DETAIL_NOINLINE arrival take(ticks time, const row_type& value, Sink& sink) {
+    catch_up();
     const arrival outcome = gate_.admit(time, mark_);
     if (!gate::keeps(outcome)) [[unlikely]]
       return outcome;
-    if (backlog_.size() > 0) catch_up();
     backlog_before_ = first_tick;
     lane_.accept(time, value, mark_.time);
     if (mark_.time >= lane_.quiet_before()) {
@@ -74,11 +85,13 @@ class stream {
     return outcome;
   }
 
-  ORIEL_DETAIL_NOINLINE void catch_up() {
+  /// Comes before the watermark moves, since that is the time of the backlog's last row.
+  void catch_up() {
     if constexpr (Lane::merges_unseen) {
-      lane_.merge(backlog_);
+      if (backlog_.size() == 0) return;
+      lane_.merge_run(mark_.time, backlog_);
       gate_.counters.accepted += backlog_.size();
-      backlog_.clear();
+      backlog_.resize(0);
     }
   }
 
@@ -89,8 +102,7 @@ class stream {
   }
 
   template <class Sink>
-  ORIEL_DETAIL_NOINLINE void drain(Sink& sink) {
-    if (backlog_.size() > 0) catch_up();
+  void drain(Sink& sink) {
     backlog_before_ = first_tick;
     while (lane_.peek({mark_.time, gate_.advanced, gate_.flushed}, gate_.counters.skipped_windows))
       lane_.emit(sink);
@@ -100,7 +112,7 @@ class stream {
   gate gate_;
   watermark mark_;
   ticks backlog_before_ = first_tick;  // a row in order and before this time goes to the backlog
-  backlog<time_type, row_type, Lane::merges_unseen ? 128 : 0> backlog_;
+  backlog<time_type, row_type, backlog_rows, Lane::lifts_times> backlog_;
   Lane lane_;
 };
 
