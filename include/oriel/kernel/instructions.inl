@@ -23,15 +23,7 @@ inline bool deposits_quickly() {
 #endif
 }
 
-/// The place of the set bit that has `number` set bits below it.
-ORIEL_DETAIL_INLINE std::size_t nth_bit(std::uint64_t word, std::size_t number,
-                                        [[maybe_unused]] bool deposits) {
-#if defined(ORIEL_DETAIL_X86_KERNELS)
-  if (x86_extensions && deposits) [[likely]] {
-    asm("pdep {%2, %1, %0|%0, %1, %2}" : "=r"(word) : "r"(std::uint64_t{1} << number), "r"(word));
-    return static_cast<unsigned>(__builtin_ctzll(word));
-  }
-#endif
+ORIEL_DETAIL_NOINLINE inline std::size_t nth_bit_by_counting(std::uint64_t word, std::size_t number) {
   // Counts within each byte, then finds the first byte, and the first bit in it, whose running count is too
   // high.
   constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
@@ -44,4 +36,16 @@ ORIEL_DETAIL_INLINE std::size_t nth_bit(std::uint64_t word, std::size_t number,
   const std::uint64_t spread = (((word >> shift) & 0xffU) * ones) & 0x8040'2010'0804'0201U;
   const std::uint64_t running = (((spread + (tops - ones)) & tops) >> 7U) * ones;
   return shift + static_cast<unsigned>(__builtin_ctzll((running + (127 - number) * ones) & tops)) / 8;
+}
+
+/// The place of the set bit that has `number` set bits below it.
+ORIEL_DETAIL_INLINE std::size_t nth_bit(std::uint64_t word, std::size_t number,
+                                        [[maybe_unused]] bool deposits) {
+#if defined(ORIEL_DETAIL_X86_KERNELS)
+  if (x86_extensions && deposits) [[likely]] {
+    asm("pdep {%2, %1, %0|%0, %1, %2}" : "=r"(word) : "r"(std::uint64_t{1} << number), "r"(word));
+    return static_cast<unsigned>(__builtin_ctzll(word));
+  }
+#endif
+  return nth_bit_by_counting(word, number);
 }

@@ -36,7 +36,7 @@ class rank_set {
     const std::uint64_t later = words_[word_] >> (rank % word_bits) >> 1U;
     if (later != 0) [[likely]]
       return rank + 1 + static_cast<std::size_t>(std::countr_zero(later));
-    return rank_set(*this).find(number + 1);
+    return find_in(*this, number + 1);
   }
 
   static constexpr std::size_t word_bits = 64;
@@ -46,6 +46,10 @@ class rank_set {
  private:
   ORIEL_DETAIL_INLINE static std::size_t count_bits(std::uint64_t word) {
     return static_cast<std::size_t>(__builtin_popcountll(word));
+  }
+
+  ORIEL_DETAIL_NOINLINE static std::size_t find_in(rank_set copy, std::size_t number) {
+    return copy.find(number);
   }
 
   ORIEL_DETAIL_INLINE void move_to(std::size_t number) {
