@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <cstddef>
 #include <oriel/oriel.hpp>
+#include <vector>
 
 #include "support/expect.hpp"
 #include "support/long_trial.hpp"
@@ -13,7 +15,7 @@ const long_subject doubles = long_series_of<shape::rows, scan_panel, double>();
 const long_subject floats = long_series_of<shape::rows, mixed_panel, float>();
 
 TEST_CASE("sums, extremes and variances of every width up to a few vectors") {
-  for (ticks width = 1; width <= 26; ++width) {
+  for (ticks width = 1; width <= 34; ++width) {
     const auto size = static_cast<std::size_t>(70 + (3 * width));
     CHECK(long_fault(doubles, {size, width}) == "");
     CHECK(long_fault(doubles, {size, width, texture::holes}) == "");
@@ -34,6 +36,42 @@ TEST_CASE("sums, extremes and variances of every kind of data") {
     CHECK(long_fault(doubles, {500, 37, data}) == "");
     CHECK(long_fault(floats, {200, 17, data}) == "");
   }
+}
+
+TEST_CASE("frames on either side of the width from which a block's frames share several rows") {
+  constexpr auto wide = static_cast<ticks>(detail::wide_scan);
+  for (const ticks width : {wide - 8, wide - 1, wide, wide + 8}) {
+    CHECK(long_fault(doubles, {700, width, texture::holes}) == "");
+    CHECK(long_fault(floats, {700, width, texture::outages}) == "");
+  }
+}
+
+TEST_CASE("one missing value, wherever it lies among the checks for them") {
+  for (const std::size_t width : counts{3, 6, 11, 40, 300}) {
+    for (std::size_t hole = 0; hole < 1200; hole += 37) {
+      std::vector<double> ones(1200, 1.0);
+      ones[hole] = oracle::missing;
+      std::vector<double> expected;
+      for (std::size_t row = 0; row < ones.size(); ++row) {
+        const std::size_t present = std::min(row + 1, width) - (row - hole < width ? 1 : 0);
+        expected.push_back(static_cast<double>(present));
+      }
+      const std::vector<double> sums = rolling(ones, rows::trailing(width), sum());
+      CHECK(std::equal(sums.begin() + 1, sums.end(), expected.begin() + 1));
+    }
+  }
+}
+
+TEST_CASE("the average of equal floats is that float") {
+  const std::vector<float> equal(400, 0.1F);
+  for (std::size_t width = 1; width <= 110; ++width)
+    CHECK(rolling(equal, rows::trailing(width), avg()) == equal);
+}
+
+TEST_CASE("a variance that is finite, though its squares times the count are not") {
+  std::vector<double> values(200);
+  for (std::size_t row = 1; row < values.size(); row += 2) values[row] = 1e153;
+  CHECK(rolling(values, rows::trailing(100), variance_pop())[150] == Approx(2.5e305));
 }
 
 TEST_CASE("frames that lie beside their row, or past the series altogether") {

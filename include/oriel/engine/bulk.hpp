@@ -22,8 +22,8 @@ namespace oriel::detail {
 /// Only the scanning kernel starts a piece at no cost.
 template <class... Plans>
 constexpr std::size_t frames_per_piece(std::size_t width) {
-  const std::size_t per_block = (scanned_in_bulk<Plans> && ...) ? scan_block_rows(width, most_scan_lanes)
-                                                                : block_rows(width) - width + 1;
+  const std::size_t per_block =
+      (scanned_in_bulk<Plans> && ...) ? scan_block_rows(width, scan_overhang) : block_rows(width) - width + 1;
   return (piece_rows / per_block + 1) * per_block;
 }
 

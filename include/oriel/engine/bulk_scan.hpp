@@ -26,18 +26,19 @@ class bulk_scan {
   template <class Source>
   bool fill(const Plan& plan, const Source& source, const row_frames& frames, real* results) {
     constexpr std::size_t fewest_frames = 16;
-    constexpr std::size_t exactly_counted = std::size_t{1} << 24;  // in a float
+    constexpr std::size_t exactly_counted = std::size_t{1} << 30;  // in a lane of 32 bits
     const std::size_t width = frames.reach.width();
     if (frames.size() < fewest_frames || (width >= exactly_counted && !wanted.adds())) return false;
 
-    constexpr std::size_t overhung = most_scan_lanes;
     const std::size_t head = frames.first_uncut();
-    const std::size_t fitting = frames.subspan(0, frames.size() + overhung).last_uncut();
-    const std::size_t tail = lesser(larger(fitting, head + overhung) - overhung, frames.size());
+    const std::size_t fitting = frames.subspan(0, frames.size() + scan_overhang).last_uncut();
+    const std::size_t tail = lesser(larger(fitting, head + scan_overhang) - scan_overhang, frames.size());
+    // Wider vectors would need longer groups, which narrow frames do not fill.
     const auto scan = [&](std::size_t from, std::size_t to, bool inside) {
-      return from == to || with_kernels([&](auto kernels) {
+      return from == to || with_kernels<instruction_set::avx2>([&](auto kernels) {
                const std::int64_t origin = frames.origin() + static_cast<std::int64_t>(from);
-               const real* const rows = rows_from(source, origin, to - from + width - 1 + overhung, inside);
+               const real* const rows =
+                   rows_from(source, origin, to - from + width - 1 + scan_overhang, inside);
                const scan_work<real> work{rows, width, to - from, larger(plan.fewest, 1), results + from};
                return scan_rows<wanted>(kernels, work, memory_);
              });

@@ -11,5 +11,6 @@ struct kernels {};
 #include <oriel/kernel/sort.inl>
 #include <oriel/kernel/rank.inl>
 #include <oriel/kernel/slide.inl>
+#include <oriel/kernel/presence.inl>
 #include <oriel/kernel/scan.inl>
 // clang-format on

@@ -56,12 +56,14 @@ ORIEL_DETAIL_END_TARGET
 
 namespace oriel::detail {
 
-/// Gives what `call` gives for this CPU's `kernels`, or false if there are none.
-template <class Call>
+/// Gives what `call` gives for this CPU's `kernels`, up to the `Widest`, or false if there are none.
+template <instruction_set Widest = instruction_set::avx512, class Call>
 bool with_kernels([[maybe_unused]] Call call) {
-  [[maybe_unused]] const instruction_set active = active_instruction_set();
+  [[maybe_unused]] const instruction_set active = std::min(active_instruction_set(), Widest);
 #if defined(ORIEL_DETAIL_X86_KERNELS)
-  if (active == instruction_set::avx512) return call(avx512::kernels{});
+  if constexpr (Widest == instruction_set::avx512) {
+    if (active == instruction_set::avx512) return call(avx512::kernels{});
+  }
   if (active == instruction_set::avx2) return call(avx2::kernels{});
 #endif
 #if defined(ORIEL_DETAIL_VECTORS)

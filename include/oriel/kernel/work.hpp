@@ -97,15 +97,19 @@ struct order_scratch {
 template <statistic Wanted, class Real>
 using scan_lane_t = std::conditional_t<Wanted.adds(), double, Real>;
 
-inline constexpr std::size_t most_scan_lanes = 8;
+/// The most frames that the scanning kernel computes at once.
+inline constexpr std::size_t scan_overhang = 16;
 
-/// The frames in a block of the scanning kernel. For wide frames it is the same whatever the lanes.
-constexpr std::size_t scan_block_rows(std::size_t width, std::size_t lanes) {
-  if (width >= 8 * most_scan_lanes) lanes = most_scan_lanes;
-  return larger(width - width % lanes, lanes);
+/// From this width on, a block is the same whatever the lanes, and its frames share several rows.
+inline constexpr std::size_t wide_scan = 8 * scan_overhang;
+
+/// The frames in a block of the scanning kernel, which are whole groups.
+constexpr std::size_t scan_block_rows(std::size_t width, std::size_t group) {
+  if (width >= wide_scan) return (width - scan_overhang / 2) / scan_overhang * scan_overhang;
+  return larger(width - width % group, group);
 }
 
-/// `count` frames of `width` rows, the first of which starts at `rows`. Up to `most_scan_lanes` rows past
+/// `count` frames of `width` rows, the first of which starts at `rows`. Up to `scan_overhang` rows past
 /// the last frame are read too.
 template <class Real>
 struct scan_work {
