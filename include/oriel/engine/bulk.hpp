@@ -27,10 +27,10 @@ constexpr std::size_t frames_per_piece(std::size_t width) {
   return (piece_rows / per_block + 1) * per_block;
 }
 
-template <class Plan, class Frames>
+template <class Plan, class Frames, std::size_t Percentiles>
 auto select_tuned() {
   if constexpr (ordered_in_bulk<Plan>) {
-    return bulk_order<typename Plan::cell_type>();
+    return bulk_order<typename Plan::cell_type, Percentiles>();
   } else if constexpr (scanned_in_bulk<Plan> && std::same_as<Frames, row_frames>) {
     return bulk_scan<Plan>();
   } else if constexpr (summed_in_bulk<Plan> && std::same_as<Frames, listed_frames>) {
@@ -43,6 +43,7 @@ auto select_tuned() {
 template <class Frames, class... Plans>
 class bulk_engines {
   static constexpr std::size_t columns = sizeof...(Plans);
+  static constexpr std::size_t percentiles = (std::size_t{ordered_in_bulk<Plans>} + ...);
   template <std::size_t I>
   using plan_t = std::tuple_element_t<I, std::tuple<Plans...>>;
 
@@ -135,7 +136,7 @@ class bulk_engines {
 
   std::tuple<Plans...> plans_;
   std::tuple<engine_t<Plans>...> engines_;
-  std::tuple<decltype(detail::select_tuned<Plans, Frames>())...> tuned_;
+  std::tuple<decltype(detail::select_tuned<Plans, Frames, percentiles>())...> tuned_;
 };
 
 }  // namespace oriel::detail

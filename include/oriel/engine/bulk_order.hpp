@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <oriel/core/frames.hpp>
@@ -13,8 +15,8 @@ template <class Plan>
 concept ordered_in_bulk = reads_percentile<typename Plan::aggregator_type> &&
                           (binary_float<typename Plan::value_type> || integer<typename Plan::value_type>);
 
-/// Computes any number of percentiles of one column over a run of frames, by the method that suits them.
-template <class Cell>
+/// Computes up to `Most` percentiles of one column over a run of frames, by the method that suits them.
+template <class Cell, std::size_t Most>
 class bulk_order {
   using value_type = value_t<Cell>;
 
@@ -69,10 +71,30 @@ class bulk_order {
       select_afresh(cells, frames, 0, frames.size(), requests);
       return true;
     }
-    return widest <= widest_ranked_frame && with_kernels([&](auto kernels) {
-             select_ranked(kernels, cells, frames, widest, requests, memory_);
-             return true;
-           });
+    return widest <= widest_ranked_frame && select_ranked(cells, frames, widest, requests);
+  }
+
+  template <class Frames>
+  bool select_ranked(const Cell* cells, const Frames& frames, std::size_t widest, std::span<const request> requests) {
+    for (std::size_t from = 0, to = 1; from < frames.size(); from = to++) {
+      const std::size_t base = frames[from].first;
+      for (std::size_t stride = std::bit_floor(frames.size()); stride > 0; stride /= 2) {
+        if (to + stride <= frames.size() && frames[to + stride - 1].last - base <= block_rows(widest))
+          to += stride;
+      }
+      ranked_block<value_type> block;
+      const auto rank = [&](auto kernels) {
+        block = rank_rows(kernels, cells + (base - frames[0].first), base, frames[to - 1].last - base, memory_);
+        return true;
+      };
+      const auto slide = [&](auto kernels) {
+        slide_ranks<Most>(kernels, block, frames, from, to, requests, memory_);
+        return true;
+      };
+      // Sliding uses no vectors, so wider ones would only compile it again.
+      if (!with_kernels(rank) || !with_kernels<instruction_set::avx2>(slide)) return false;
+    }
+    return true;
   }
 
   template <class Frames>

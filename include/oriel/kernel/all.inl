@@ -10,6 +10,7 @@ struct kernels {};
 #include <oriel/kernel/narrow.inl>
 #include <oriel/kernel/sort.inl>
 #include <oriel/kernel/rank.inl>
+#include <oriel/kernel/rank_set.inl>
 #include <oriel/kernel/slide.inl>
 #include <oriel/kernel/presence.inl>
 #include <oriel/kernel/scan.inl>

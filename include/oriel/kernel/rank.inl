@@ -98,7 +98,7 @@ ORIEL_DETAIL_NOINLINE void settle_near_ties(const Cell* cells, sorted_keys keys,
 }
 
 template <class Cell>
-ranked_block<value_t<Cell>> rank_rows(const Cell* cells, std::size_t base, std::size_t count,
+ranked_block<value_t<Cell>> rank_rows(kernels /*set*/, const Cell* cells, std::size_t base, std::size_t count,
                                       order_scratch<value_t<Cell>>& memory) {
   using value = value_t<Cell>;
   const std::size_t length = std::bit_ceil(larger(count, shortest_sort));
