@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -16,6 +17,8 @@ using namespace trial;
 
 const long_subject doubles = long_series_of<shape::rows, percentile_panel, double>();
 const long_subject floats = long_series_of<shape::rows, percentile_panel, float>();
+const long_subject lone_double = long_series_of<shape::rows, lone_percentile_panel, double>();
+const long_subject lone_float = long_series_of<shape::rows, lone_percentile_panel, float>();
 const long_subject by_time = long_series_of<shape::range, percentile_panel, double>();
 const long_subject by_window = long_series_of<shape::hopping, percentile_panel, double>();
 
@@ -26,7 +29,32 @@ TEST_CASE("percentiles of every narrow width") {
     const double p = width % 3 == 0 ? 0.28 : 0.5;
     const texture data = width % 4 == 0 ? texture::huge : texture::noise;
     CHECK(long_fault(width % 5 < 3 ? doubles : floats, {size, width, data, p, 0.5}) == "");
+    CHECK(long_fault(width % 5 < 2 ? lone_double : lone_float, {size, width, data, p}) == "");
   }
+}
+
+TEST_CASE("narrow percentiles leave out missing values, down to frames with none") {
+  for (const ticks width : {1, 2, 3, 8, 11, 30, 56, 57}) {
+    const auto size = static_cast<std::size_t>(300 + (19 * width));
+    const auto most = static_cast<std::size_t>(width - (width / 5));
+    CHECK(long_fault(lone_double, {size, width, texture::holes}) == "");
+    CHECK(long_fault(lone_float, {size, width, texture::outages, 1}) == "");
+    CHECK(long_fault(doubles, {size, width, texture::outages, 0, 0.95}) == "");
+    CHECK(long_fault(floats, {size, width, texture::holes, 0.28, 0.5, most}) == "");
+  }
+}
+
+TEST_CASE("a zero does not stay in a frame in place of one of the other sign") {
+  std::vector<double> values(900, 0.0);
+  for (std::size_t row = 0; row < 600; row += 20) values[row] = -0.0;
+  values[450] = oracle::missing;
+  CHECK(on_each_instruction_set([&] {
+          const std::vector<double> lowest = rolling(values, rows::trailing(4), percentile_disc(0));
+          for (std::size_t row = 0; row < values.size(); ++row) {
+            if (row % 20 >= 4 && std::signbit(lowest[row])) return "-0 at row " + std::to_string(row);
+          }
+          return std::string();
+        }) == "");
 }
 
 TEST_CASE("percentiles at the widths where the method or the block changes") {
@@ -36,6 +64,7 @@ TEST_CASE("percentiles at the widths where the method or the block changes") {
   // A rank near an end has a thin grid, so it counts as narrow for longer.
   for (const ticks width : {256, 257}) {
     CHECK(long_fault(doubles, {2400, width, texture::noise, 0.995, 1}) == "");
+    CHECK(long_fault(lone_double, {2400, width, texture::noise, 0.995}) == "");
   }
   CHECK(long_fault(floats, {2400, 128, texture::ties, 0.01, 0}) == "");
 }
@@ -51,6 +80,7 @@ TEST_CASE("percentiles of every kind of data") {
   for (std::size_t kind = 0; kind < textures; ++kind) {
     const auto data = static_cast<texture>(kind);
     CHECK(long_fault(doubles, {300, 10, data}) == "");
+    CHECK(long_fault(lone_double, {300, 11, data}) == "");
     CHECK(long_fault(doubles, {700, 100, data, 0.5, 0.95}) == "");
     CHECK(long_fault(floats, {300, 12, data, 0.25, 0.5}) == "");
     CHECK(long_fault(by_window, {400, 50, data, 0.5, 0.9}) == "");
@@ -74,6 +104,7 @@ TEST_CASE("a median that jumps across thousands of ranks, in a block large enoug
 TEST_CASE("random percentiles agree with the oracle") {
   CHECK(first_fault(doubles, 40) == "");
   CHECK(first_fault(floats, 20) == "");
+  CHECK(first_fault(lone_double, 30) == "");
   CHECK(first_fault(by_time, 30) == "");
   CHECK(first_fault(by_window, 40) == "");
   CHECK(first_fault(long_series_of<shape::rows, percentile_panel, std::optional<std::int32_t>>(), 25) == "");

@@ -62,6 +62,16 @@ struct percentile_panel {
   }
 };
 
+/// One percentile takes other methods than several do.
+struct lone_percentile_panel {
+  static auto aggregators(const long_case& given) {
+    return std::tuple{oriel::min_count(given.fewest, oriel::percentile_cont(given.p))};
+  }
+  static statistics wanted(const long_case& given) {
+    return {{.kind = measure::percentile_cont, .parameter = given.p, .min_count = given.fewest}};
+  }
+};
+
 struct scan_panel {
   static auto aggregators(const long_case& given) {
     using namespace oriel;
@@ -137,6 +147,11 @@ number_columns as_columns(const std::tuple<std::vector<Cell>...>& found) {
     return converted;
   };
   return std::apply([&](const auto&... column) { return number_columns{convert(column)...}; }, found);
+}
+
+template <class Cell>
+number_columns as_columns(const std::vector<Cell>& found) {
+  return as_columns(std::tuple{found});
 }
 
 /// One instantiation of a verb, behind plain functions.

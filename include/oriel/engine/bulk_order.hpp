@@ -32,8 +32,9 @@ class bulk_order {
       const std::size_t head = frames.first_uncut();
       const std::size_t tail = frames.last_uncut();
       const auto narrow = [&](auto kernels) {
-        return select_narrow<Cell>(kernels, cells + (frames[head].first - frames[0].first), width, head,
-                                   tail - head, requests, memory_.values);
+        return select_narrow<Cell>(
+            kernels, {cells + (frames[head].first - frames[0].first), width, head, tail - head, requests},
+            memory_);
       };
       const auto answered = [&](const request& each) { return each.fewest <= width; };
       if (head < tail && std::ranges::all_of(requests, answered) && with_kernels(narrow)) {
@@ -75,7 +76,8 @@ class bulk_order {
   }
 
   template <class Frames>
-  bool select_ranked(const Cell* cells, const Frames& frames, std::size_t widest, std::span<const request> requests) {
+  bool select_ranked(const Cell* cells, const Frames& frames, std::size_t widest,
+                     std::span<const request> requests) {
     for (std::size_t from = 0, to = 1; from < frames.size(); from = to++) {
       const std::size_t base = frames[from].first;
       for (std::size_t stride = std::bit_floor(frames.size()); stride > 0; stride /= 2) {
@@ -84,7 +86,8 @@ class bulk_order {
       }
       ranked_block<value_type> block;
       const auto rank = [&](auto kernels) {
-        block = rank_rows(kernels, cells + (base - frames[0].first), base, frames[to - 1].last - base, memory_);
+        block =
+            rank_rows(kernels, cells + (base - frames[0].first), base, frames[to - 1].last - base, memory_);
         return true;
       };
       const auto slide = [&](auto kernels) {

@@ -7,6 +7,9 @@ struct kernels {};
 // clang-format off
 #include <oriel/kernel/lanes.inl>
 #include <oriel/kernel/instructions.inl>
+#include <oriel/kernel/stretches.inl>
+#include <oriel/kernel/grid.inl>
+#include <oriel/kernel/sorted_frame.inl>
 #include <oriel/kernel/narrow.inl>
 #include <oriel/kernel/sort.inl>
 #include <oriel/kernel/rank.inl>

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <oriel/core/frames.hpp>
 #include <oriel/kernel/instruction_set.hpp>
+#include <oriel/kernel/near_ties.hpp>
 #include <oriel/kernel/work.hpp>
 #include <span>
 #include <type_traits>

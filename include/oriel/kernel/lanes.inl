@@ -101,17 +101,24 @@ ORIEL_DETAIL_INLINE bool any_negative(Vector flags) {
   return all < 0;
 }
 
-/// Whether no value is missing, infinite, or so large that a difference of two could overflow.
+/// A value is tame unless it is missing, infinite, or so large that a difference of two could overflow.
+template <class Real>
+inline constexpr auto greatest_tame = infinity_bits<Real> - (infinity_bits<Real> & -infinity_bits<Real>)-1;
+
+/// Negative in the lanes that are not tame.
+template <class Vector>
+ORIEL_DETAIL_INLINE bits_vec<Vector> untame_lanes(Vector values) {
+  return greatest_tame<lane_of<Vector>> - magnitudes(values);
+}
+
 template <class Real>
 bool all_tame(const Real* values, std::size_t count) {
-  constexpr auto greatest_tame = infinity_bits<Real> - (infinity_bits<Real> & -infinity_bits<Real>)-1;
   bits_vec<vec<Real>> wild{};
   std::size_t row = 0;
 #pragma GCC unroll 4
-  for (; row + lanes<Real> <= count; row += lanes<Real>)
-    wild |= greatest_tame - magnitudes(load<vec<Real>>(values + row));
+  for (; row + lanes<Real> <= count; row += lanes<Real>) wild |= untame_lanes(load<vec<Real>>(values + row));
   for (; row < count; ++row) {
-    if (std::cmp_greater(float_bits<Real>::magnitude(values[row]), greatest_tame)) return false;
+    if (std::cmp_greater(float_bits<Real>::magnitude(values[row]), greatest_tame<Real>)) return false;
   }
   return !any_negative(wild);
 }

@@ -61,42 +61,6 @@ std::size_t make_keys(const Cell* cells, std::size_t count, double* keys, std::s
   return present;
 }
 
-/// Sorted keys, read by rank.
-struct sorted_keys {
-  const double* keys;
-  std::size_t length;
-
-  std::uint64_t operator[](std::size_t rank) const {
-    const std::size_t per_lane = length / key_lanes;
-    return float_bits<double>::of(
-        keys[(rank & (per_lane - 1)) * key_lanes + (rank >> std::countr_zero(per_lane))]);
-  }
-};
-
-/// Sorts by value each run of keys that differ only in their rows and hold a descent.
-template <class Cell>
-ORIEL_DETAIL_NOINLINE void settle_near_ties(const Cell* cells, sorted_keys keys,
-                                            std::span<const std::size_t> descents,
-                                            const ranked_block<value_t<Cell>>& block) {
-  std::vector<std::pair<value_t<Cell>, std::size_t>> run;
-  std::size_t end = 0;
-  for (std::size_t first : descents) {
-    if (first < end) continue;
-    const std::uint64_t key = keys[first];
-    while (first > 0 && (keys[first - 1] ^ key) < keys.length) --first;
-    run.clear();
-    for (end = first; end < block.present && (keys[end] ^ key) < keys.length; ++end) {
-      const auto row = static_cast<std::size_t>(keys[end] & (keys.length - 1));
-      run.emplace_back(value_of(cells[row]), row);
-    }
-    std::sort(run.begin(), run.end());
-    for (const auto& [value, row] : run) {
-      block.sorted[first] = value;
-      block.ranks[row] = static_cast<std::uint32_t>(first++);
-    }
-  }
-}
-
 template <class Cell>
 ranked_block<value_t<Cell>> rank_rows(kernels /*set*/, const Cell* cells, std::size_t base, std::size_t count,
                                       order_scratch<value_t<Cell>>& memory) {
@@ -123,7 +87,7 @@ ranked_block<value_t<Cell>> rank_rows(kernels /*set*/, const Cell* cells, std::s
       ranks[row] = static_cast<std::uint32_t>(rank);
     }
   }
-  const sorted_keys by_rank{keys, length};
+  const sorted_keys by_rank{keys, length, key_lanes};
   for (std::size_t rank = block.present; rank < count; ++rank) {
     ranks[by_rank[rank] & (length - 1)] = static_cast<std::uint32_t>(rank);
   }

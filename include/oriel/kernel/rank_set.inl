@@ -61,7 +61,8 @@ class rank_set {
     return at.word * word_bits + nth_bit(words_[at.word], number - at.below, deposits_);
   }
 
-  ORIEL_DETAIL_INLINE static cursor moved(const std::uint64_t* words, const std::uint32_t* tallies, cursor at, std::size_t number) {
+  ORIEL_DETAIL_INLINE static cursor moved(const std::uint64_t* words, const std::uint32_t* tallies, cursor at,
+                                          std::size_t number) {
     while (number < at.below) {
       if (Tallied && at.word % group_words == 0 && number < at.below - tallies[at.word / group_words - 1]) {
         at.word -= group_words;

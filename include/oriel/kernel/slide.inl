@@ -8,8 +8,9 @@ class rank_slider {
 
   /// Answers the frames numbered `[from, to)`, which all lie in the block.
   template <class Frames>
-  ORIEL_DETAIL_NOINLINE static void run(const ranked_block<Value> block, const Frames frames, std::size_t from, std::size_t to,
-                  requests_type requests, order_scratch<Value>& memory) {
+  ORIEL_DETAIL_NOINLINE static void run(const ranked_block<Value> block, const Frames frames,
+                                        std::size_t from, std::size_t to, requests_type requests,
+                                        order_scratch<Value>& memory) {
     rank_slider slider(block, requests, memory);
     std::size_t first = 0;
     std::size_t last = 0;
@@ -41,7 +42,8 @@ class rank_slider {
   }
 
  private:
-  ORIEL_DETAIL_INLINE rank_slider(const ranked_block<Value>& block, requests_type requests, order_scratch<Value>& memory)
+  ORIEL_DETAIL_INLINE rank_slider(const ranked_block<Value>& block, requests_type requests,
+                                  order_scratch<Value>& memory)
       : held_(block.rows, memory), sorted_(block.sorted), searches_(requests.size()) {
 #pragma GCC unroll 4
     for (std::size_t search = 0; search < Most; ++search) {
@@ -72,7 +74,8 @@ class rank_slider {
   }
 
   /// Frames of one width with no missing value: one row in, one row out, and always the same positions.
-  ORIEL_DETAIL_NOINLINE static void slide_evenly(rank_slider& state, const std::uint32_t* leaving, std::size_t from, std::size_t to) {
+  ORIEL_DETAIL_NOINLINE static void slide_evenly(rank_slider& state, const std::uint32_t* leaving,
+                                                 std::size_t from, std::size_t to) {
     rank_slider slider = state;
     const std::size_t width = slider.placed_among_;
     for (std::size_t number = from; number < to; ++number, ++leaving) {
@@ -97,11 +100,13 @@ class rank_slider {
 
 /// Answers the frames numbered `[from, to)`, which all lie in the block.
 template <std::size_t Most, class Frames, class Value>
-void slide_ranks(kernels /*set*/, const ranked_block<Value>& block, const Frames& frames, std::size_t from, std::size_t to,
-                 std::span<const percentile_request<Value>> requests, order_scratch<Value>& memory) {
+void slide_ranks(kernels /*set*/, const ranked_block<Value>& block, const Frames& frames, std::size_t from,
+                 std::size_t to, std::span<const percentile_request<Value>> requests,
+                 order_scratch<Value>& memory) {
   constexpr std::size_t at_once = lesser(Most, 4);
-  const auto run = block.rows > 4 * rank_set<true, 1>::group_bits ? rank_slider<true, at_once, Value>::template run<Frames>
-                                                                  : rank_slider<false, at_once, Value>::template run<Frames>;
+  const auto run = block.rows > 4 * rank_set<true, 1>::group_bits
+                       ? rank_slider<true, at_once, Value>::template run<Frames>
+                       : rank_slider<false, at_once, Value>::template run<Frames>;
   for (std::size_t done = 0; done < requests.size(); done += at_once) {
     run(block, frames, from, to, requests.subspan(done, lesser(at_once, requests.size() - done)), memory);
   }

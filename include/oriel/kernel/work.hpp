@@ -68,6 +68,16 @@ struct percentile_request {
   }
 };
 
+/// `count` frames of `width` rows. The first starts at `rows`, and its results are numbered `from`.
+template <class Real>
+struct narrow_work {
+  const Real* rows = nullptr;
+  std::size_t width = 0;
+  std::size_t from = 0;
+  std::size_t count = 0;
+  std::span<const percentile_request<Real>> requests;
+};
+
 /// The rows of one block, sorted once for all the frames that lie in it.
 template <class Value>
 struct ranked_block {
@@ -88,6 +98,8 @@ template <class Value>
 struct order_scratch {
   scratch<double> keys;
   scratch<Value> values;
+  scratch<Value> cells;
+  scratch<rank_position> positions;
   scratch<std::uint32_t> ranks;
   scratch<std::uint32_t> tallies;
   scratch<std::uint64_t> bits;
