@@ -89,7 +89,7 @@ TEST_CASE("min_count at, below and above the width") {
 }
 
 TEST_CASE("sums, extremes and variances across the seams between runs and pieces") {
-  const std::size_t piece = detail::frames_per_piece(11);
+  const std::size_t piece = detail::frames_per_piece(11, true);
   CHECK(long_fault(doubles, {piece + 17, 11}) == "");
   CHECK(long_fault(doubles, {piece + 900, 11, texture::outages}) == "");
   CHECK(long_fault(floats, {piece + 900, 11, texture::rare_extremes}) == "");

@@ -40,8 +40,8 @@ class row_cutter {
   void cut(task& next, std::size_t enough) {
     while (next.count < enough && key_ < input_->key_count()) {
       const std::size_t rows = input_->rows_of(key_).size;
-      const std::size_t count =
-          lesser(frames_per_piece<Plans...>(only_grows() ? 1 : reach_.within(rows).width()), rows - row_);
+      const std::size_t width = only_grows() ? 1 : reach_.within(rows).width();
+      const std::size_t count = lesser(frames_per_piece(width, (scanned_in_bulk<Plans> && ...)), rows - row_);
       if (count > 0) next.pieces.push_back({key_, row_, count});
       next.count += count;
       row_ += count;

@@ -38,6 +38,7 @@ class scanner {
   static constexpr std::size_t kept_lanes = spreads ? 2 * step : step;
 
   static constexpr std::size_t frames_per_check = 256;
+  static constexpr std::size_t rows_ahead = 512;
 
   /// A block is one group of `Vectors` vectors of frames. With 0, frames are too narrow to share rows.
   template <std::size_t Vectors>
@@ -184,7 +185,7 @@ class scanner {
   /// Answers one group, whose frames all hold `shared`, and gives the rows that enter meanwhile.
   template <std::size_t Vectors>
   ORIEL_DETAIL_INLINE total slide(const Real* rows, const total& shared, Real* results) {
-    ask_ahead(rows, results);
+    ask_ahead(rows);
     const total entering = lift(rows + width_);
     if constexpr (Vectors == 2) {
       const total entered = merge(entering, lift(rows + width_ + step));
@@ -204,7 +205,7 @@ class scanner {
   /// Here a lane is a whole frame, with an anchor of its own.
   ORIEL_DETAIL_INLINE void total_afresh(const Real* rows, std::size_t count, Real* results) {
     for (const Real* const end = rows + count; rows != end; rows += step, results += step) {
-      ask_ahead(rows, results);
+      ask_ahead(rows);
       if constexpr (spreads) {
         anchor_ = load<vector>(rows);
         for (std::size_t row = 1; Holes && row < width_; ++row)
@@ -216,10 +217,7 @@ class scanner {
     }
   }
 
-  ORIEL_DETAIL_INLINE void ask_ahead(const Real* rows, const Real* results) const {
-    prefetch(rows + width_, piece_rows);
-    prefetch(results, 2 * piece_rows + width_);
-  }
+  ORIEL_DETAIL_INLINE void ask_ahead(const Real* rows) const { prefetch(rows + width_, rows_ahead); }
 
   std::size_t width_;
   vector full_;

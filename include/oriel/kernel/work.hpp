@@ -109,6 +109,10 @@ struct order_scratch {
 template <statistic Wanted, class Real>
 using scan_lane_t = std::conditional_t<Wanted.adds(), double, Real>;
 
+/// A scan waits mostly for memory. A piece this long is cleared without first being read, and its results
+/// still fit in the second-level cache.
+inline constexpr std::size_t scan_piece_rows = 16'384;
+
 /// The most frames that the scanning kernel computes at once.
 inline constexpr std::size_t scan_overhang = 16;
 
