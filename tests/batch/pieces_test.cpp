@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include "support/batch_trial.hpp"
 #include "support/expect.hpp"
@@ -37,6 +38,29 @@ TEST_CASE("engines that read rows agree with the oracle across pieces") {
 TEST_CASE("the signal agrees with the oracle across pieces, also where a piece starts in an outage") {
   CHECK(fault_over_many_rows(over_series<shape::every, interpolation_panel>(), texture::outages) == "");
   CHECK(fault_over_many_rows(over_series<shape::hopping, weighted_panel>(), texture::outages) == "");
+}
+
+TEST_CASE("sessions of any length end at their gaps, and each has its own maximum") {
+  choices draw(1);
+  std::vector<ticks> times;
+  std::vector<double> values;
+  std::vector<ticks> ends;
+  std::vector<double> peaks;
+  ticks time = oracle::earliest;
+  for (std::size_t number = 0; number < 700; ++number) {
+    const std::size_t length = number == 300 ? 17'000 : 1 + draw.below(number < 300 ? 130 : 3);
+    const std::size_t peak = draw.below(length);
+    peaks.push_back(static_cast<double>(number));
+    for (std::size_t row = 0; row < length; ++row) {
+      times.push_back(time += draw.between(0, 4));
+      values.push_back(row == peak ? peaks.back() : draw.one_in(200) ? oracle::missing : -1);
+    }
+    ends.push_back(time + 4);
+    time = number == 100 ? oracle::latest / 2 : time + 5;  // one gap is too long for a signed difference
+  }
+  const auto found = oriel::aggregate(oriel::series{times, values}, oriel::session(4), oriel::maximum());
+  CHECK(found.ends == ends);
+  CHECK(found.values == peaks);
 }
 
 }  // namespace pieces_test

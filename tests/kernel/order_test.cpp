@@ -91,7 +91,8 @@ TEST_CASE("percentiles across the seams between pieces") {
   const std::size_t piece = detail::frames_per_piece(11, false);
   CHECK(long_fault(doubles, {piece + 1, 11}) == "");
   CHECK(long_fault(doubles, {(2 * piece) + 300, 11, texture::rare_extremes}) == "");
-  CHECK(long_fault(doubles, {detail::frames_per_piece(100, false) + 51, 100, texture::outages, 0.5, 0.1, 40}) == "");
+  CHECK(long_fault(doubles,
+                   {detail::frames_per_piece(100, false) + 51, 100, texture::outages, 0.5, 0.1, 40}) == "");
   CHECK(long_fault(by_time, {3000, 25, texture::holes}) == "");
   CHECK(long_fault(by_window, {18'000, 200, texture::noise}) == "");
 }

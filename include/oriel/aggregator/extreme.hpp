@@ -2,7 +2,10 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
+#include <optional>
 #include <oriel/core/aggregator.hpp>
+#include <oriel/core/number.hpp>
 #include <oriel/core/time.hpp>
 
 namespace oriel {
@@ -22,6 +25,31 @@ struct extreme_aggregator {
                                         Greatest ? statistic::kind::maximum : statistic::kind::minimum};
 
   static Value lift(const Value& value) { return value; }
+
+  /// A row may be taken twice, so the last four overlap the others. A missing one shows in the sum.
+  ORIEL_DETAIL_INLINE static std::optional<Value> lift_run(const auto& source, std::size_t first,
+                                                           std::size_t last)
+    requires binary_float<Value>
+  {
+    if (last - first < 4) return std::nullopt;
+    Value best = source.cell(first);
+    Value sum = 0;
+    const auto take_four = [&](std::size_t row) ORIEL_DETAIL_INLINE_LAMBDA {
+      const Value a = source.cell(row);
+      const Value b = source.cell(row + 1);
+      const Value c = source.cell(row + 2);
+      const Value d = source.cell(row + 3);
+      best = combine(best, combine(combine(a, b), combine(c, d)));
+      sum += (a + b) + (c + d);
+    };
+    for (; first + 4 < last; first += 4) {
+      source.prefetch_ahead(first);
+      take_four(first);
+    }
+    take_four(last - 4);
+    return is_finite(sum) ? std::optional(best) : std::nullopt;
+  }
+
   static Value combine(Value a, Value b) { return detail::beats<Greatest>(b, a) ? b : a; }
   static Value lower(const Value& best) { return best; }
 };

@@ -21,7 +21,8 @@ namespace oriel::detail {
 /// How many row frames to compute at a time: whole blocks of a kernel, and few enough to stay in cache.
 /// Only the scanning kernel starts a piece at no cost.
 constexpr std::size_t frames_per_piece(std::size_t width, bool only_scans) {
-  const std::size_t per_block = only_scans ? scan_block_rows(width, scan_overhang) : block_rows(width) - width + 1;
+  const std::size_t per_block =
+      only_scans ? scan_block_rows(width, scan_overhang) : block_rows(width) - width + 1;
   return ((only_scans ? scan_piece_rows : piece_rows) / per_block + 1) * per_block;
 }
 

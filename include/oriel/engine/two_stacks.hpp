@@ -46,10 +46,11 @@ class two_stacks {
 
   template <class Source>
   ORIEL_DETAIL_NOINLINE static partial_type with_run(partial_type total, const Plan& plan,
-                                                     const Source source, std::size_t first,
+                                                     const Source& source, std::size_t first,
                                                      std::size_t last) {
     partial_type held = std::move(total);
-    detail::append_rows(held, plan, source, first, last);
+    const Source nearby = source;  // a local can live in registers
+    detail::append_rows(held, plan, nearby, first, last);
     return held;
   }
 

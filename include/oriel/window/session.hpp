@@ -1,11 +1,13 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <oriel/core/cursor.hpp>
 #include <oriel/core/length.hpp>
 #include <oriel/window/options.hpp>
+#include <span>
 #include <utility>
 
 namespace oriel {
@@ -33,13 +35,6 @@ class session_cursor : public cursor_defaults {
 
     std::size_t last = last_;
     ticks newest = rows[last - 1];
-    if constexpr (requires { rows.prefetch_ahead(last); }) {
-      for (; last + 4 <= size && joins_four(rows, last); last += 4) rows.prefetch_ahead(last);
-      // The end is now within three rows; a branch on each would be a coin toss.
-      for (int step = 0; step < 3 && last < size; ++step)
-        last += std::size_t{admits(rows[last - 1], rows[last])};
-      newest = rows[last - 1];
-    }
     for (; last < size && admits(newest, rows[last]); ++last) newest = rows[last];
     last_ = last;
     if (last == size && !rows.settled(lesser(saturating_add(newest, timeout_), through_)))
@@ -50,6 +45,29 @@ class session_cursor : public cursor_defaults {
     const bool cut =
         through_ != last_tick && distance(newest, through_) < static_cast<std::uint64_t>(timeout_);
     return frame{std::exchange(first_, last), last, start_, cut ? through_ + 1 : bound_at(newest, timeout_)};
+  }
+
+  /// Marks the gaps among many rows at once, since where a session ends cannot be predicted.
+  template <timeline Rows>
+  std::size_t skim(const Rows rows, std::span<frame> room) {
+    constexpr std::size_t most_rows = 16'384;
+    if (cap_ != session_cap::none || fewest_rows > 1 || first_ == rows.size()) return 0;
+    const ticks timeout = timeout_;
+    const std::size_t end = lesser(rows.size(), first_ + most_rows);
+    std::size_t count = 0;
+    std::size_t first = first_;
+    std::size_t row = first + 1;
+    for (; row + marked_rows <= end && count + marked_rows <= room.size(); row += marked_rows) {
+      for (std::uint64_t gaps = gaps_before(rows, row, timeout); gaps != 0; gaps &= gaps - 1) {
+        const std::size_t last = row + static_cast<std::size_t>(std::countr_zero(gaps));
+        room[count++] = {first, last, rows[first], bound_at(rows[last - 1], timeout)};
+        first = last;
+      }
+    }
+    first_ = first;
+    last_ = row;
+    open(rows[first]);
+    return count;
   }
 
   [[nodiscard]] std::size_t oldest() const { return first_; }
@@ -65,16 +83,30 @@ class session_cursor : public cursor_defaults {
   }
 
  private:
+  static constexpr std::size_t marked_rows = 64;
+
+  /// Bit i is set if `row + i` starts a session.
+  ORIEL_DETAIL_INLINE static std::uint64_t gaps_before(const timeline auto& rows, std::size_t row,
+                                                       ticks timeout) {
+    std::uint64_t gaps = 0;
+    const auto mark = [&](std::size_t at) ORIEL_DETAIL_INLINE_LAMBDA {
+      gaps = 2 * gaps + std::uint64_t{distance(rows[at - 1], rows[at]) > static_cast<std::uint64_t>(timeout)};
+    };
+    for (std::size_t done = 0; done < marked_rows; done += 4) {
+      rows.prefetch_ahead(row + done);
+      const std::size_t end = row + marked_rows - done;
+      mark(end - 1);
+      mark(end - 2);
+      mark(end - 3);
+      mark(end - 4);
+    }
+    return gaps;
+  }
+
   [[nodiscard]] bool admits(ticks newest, ticks time) const {
     const bool in_time = distance(newest, time) <= static_cast<std::uint64_t>(timeout_);
     const bool before_cut = time <= through_;
     return in_time && before_cut;
-  }
-
-  [[nodiscard]] ORIEL_DETAIL_INLINE bool joins_four(const timeline auto& rows, std::size_t row) const {
-    const auto gap = [&](std::size_t later) { return distance(rows[row + later - 1], rows[row + later]); };
-    return larger(larger(gap(0), gap(1)), larger(gap(2), gap(3))) <= static_cast<std::uint64_t>(timeout_) &&
-           rows[row + 3] <= through_;
   }
 
   void open(ticks time) {
