@@ -22,13 +22,17 @@ class Reach:
 
 
 def plan_context(counts: pa.Table, reach: Reach) -> pa.Table:
-    """Turns one sensor's (slice, bucket, rows, values) into the (slice, bucket) pairs to borrow."""
+    """From one sensor's (slice, bucket, rows, values): each lent bucket, with every slice that needs it.
+
+    That includes the bucket's own slice.
+    """
     counts = counts.sort_by("bucket")
     slices = counts["slice"].to_numpy()
     loans = {
         *_loans(slices, counts["rows"].to_numpy(), reach.rows),
         *_loans(slices, counts["values"].to_numpy(), reach.values),
     }
+    loans |= {(slices[bucket], bucket) for _, bucket in loans}
     borrowers, lenders = np.array(list(loans), np.int64).reshape(-1, 2).T
     borrowed = counts.select(["sensor", "bucket"]).take(lenders)
     return borrowed.append_column("slice", pa.array(borrowers))

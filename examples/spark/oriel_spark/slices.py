@@ -10,6 +10,7 @@ from pyspark.sql import functions as sql
 from pyspark.sql.types import StructType
 
 from .context import Reach, plan_context
+from .packs import packed, unpacked
 from .readings import in_time_order
 
 MICROSECOND = timedelta(microseconds=1)
@@ -36,46 +37,36 @@ def apply_to_slices(
         raise ValueError(f"a slice must be a positive whole number of seconds, not {length}")
     span = length // MICROSECOND
 
-    def compute_slice(rows: pa.Table) -> pa.Table:
-        start = rows["slice"][0].as_py()
-        rows = in_time_order(_in_utc(rows.drop_columns("slice")))
+    def compute_slice(packs: pa.Table) -> pa.Table:
+        start = packs["slice"][0].as_py()
+        rows = in_time_order(unpacked(packs))
         times = rows["time"].to_numpy().view(np.int64)
         return compute(rows, range(*np.searchsorted(times, [start, start + span])))
 
-    own = readings.withColumn("slice", _floor_time(span))
-    with_context = own.unionByName(_context(readings, span, reach))
-    return with_context.groupBy("sensor", "slice").applyInArrow(compute_slice, schema)
+    bucket_length = span // _BUCKETS_PER_SLICE
+    plan = sql.broadcast(_plan(readings, span, bucket_length, reach))
+    # A pack is repeated for each slice that needs it. One that is not lent is not in the plan.
+    packs = packed(readings, bucket_length).join(plan, ["sensor", "bucket"], "left")
+    packs = packs.withColumn("slice", sql.coalesce("slice", _floor(sql.col("bucket"), span)))
+    return packs.groupBy("sensor", "slice").applyInArrow(compute_slice, schema)
 
 
-def _context(readings: DataFrame, span: int, reach: Reach) -> DataFrame:
-    """A copy of each row for every other slice that needs it."""
+def _plan(readings: DataFrame, span: int, bucket_length: int, reach: Reach) -> DataFrame:
+    """(sensor, bucket, slice) for each slice that needs a lent bucket."""
 
     def plan_sensor(counts: pa.Table) -> pa.Table:
         return plan_context(counts, reach)
 
-    bucketed = readings.withColumn("bucket", _floor_time(span // _BUCKETS_PER_SLICE))
     counts = (
-        bucketed.groupBy("sensor", "bucket")
+        readings.groupBy("sensor", _floor(sql.unix_micros("time"), bucket_length).alias("bucket"))
         .agg(
             sql.count("*").alias("rows"),
             sql.count_if(sql.col("value").isNotNull() & ~sql.isnan("value")).alias("values"),
         )
         .withColumn("slice", _floor(sql.col("bucket"), span))
     )
-    plan = counts.groupBy("sensor").applyInArrow(
-        plan_sensor, counts.select("sensor", "bucket", "slice").schema
-    )
-    return bucketed.join(sql.broadcast(plan), ["sensor", "bucket"]).drop("bucket")
-
-
-def _in_utc(rows: pa.Table) -> pa.Table:
-    # Spark labels timestamps with the session's zone, but accepts only UTC back.
-    times = rows["time"].cast(pa.timestamp("us", "UTC"))
-    return rows.set_column(rows.schema.get_field_index("time"), "time", times)
-
-
-def _floor_time(step: int) -> Column:
-    return _floor(sql.unix_micros("time"), step)
+    schema = counts.select("sensor", "bucket", "slice").schema
+    return counts.groupBy("sensor").applyInArrow(plan_sensor, schema)
 
 
 def _floor(microseconds: Column, step: int) -> Column:

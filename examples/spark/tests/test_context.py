@@ -3,7 +3,7 @@ import pyarrow as pa
 from oriel_spark.context import Reach, plan_context
 
 
-def borrowed_by(borrower, reach, buckets):
+def planned_for(borrower, reach, buckets):
     """`buckets` maps each bucket to its (rows, values); ten buckets make a slice."""
     counts = pa.Table.from_pylist(
         [
@@ -16,12 +16,13 @@ def borrowed_by(borrower, reach, buckets):
 
 
 def test_a_slice_borrows_no_more_buckets_than_its_reach_needs():
+    # 55 and 56 are its own, and are in the plan because its neighbours borrow them.
     buckets = dict.fromkeys([0, 1, 19, 55, 56, 70, 900, 901], (2, 2))
-    assert borrowed_by(50, Reach(rows=4), buckets) == [1, 19, 70, 900]
-    assert borrowed_by(50, Reach(rows=2), buckets) == [19, 70]
-    assert borrowed_by(50, Reach(rows=0), buckets) == []
+    assert planned_for(50, Reach(rows=4), buckets) == [1, 19, 55, 56, 70, 900]
+    assert planned_for(50, Reach(rows=2), buckets) == [19, 55, 56, 70]
+    assert planned_for(50, Reach(rows=0), buckets) == []
 
 
 def test_the_missing_values_on_the_way_to_a_value_are_not_borrowed():
     buckets = {0: (1, 1), 1: (1, 1), 10: (5, 0), 20: (5, 0), 30: (1, 1)}
-    assert borrowed_by(30, Reach(rows=1, values=1), buckets) == [1, 20]
+    assert planned_for(30, Reach(rows=1, values=1), buckets) == [1, 20, 30]

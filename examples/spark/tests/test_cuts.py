@@ -71,6 +71,16 @@ def test_medians_equal_one_process(spark, readings, width):
     require_same(medians, one_process.medians(readings, width), "median")
 
 
+def test_a_bucket_may_come_in_many_packs(spark, readings):
+    batch_rows = "spark.sql.execution.arrow.maxRecordsPerBatch"
+    spark.conf.set(batch_rows, 7)
+    try:
+        medians = rolling_median(spark.createDataFrame(readings).coalesce(2), 5, SLICE).toArrow()
+    finally:
+        spark.conf.unset(batch_rows)
+    require_same(medians, one_process.medians(readings, 5), "median")
+
+
 def test_averages_equal_one_process(averages, readings):
     require_same(averages, one_process.hourly_averages(readings), "average", ROUNDING)
 
