@@ -78,6 +78,19 @@ std::string trailing(const std::string& what, std::size_t width, Aggregators... 
   return name;
 }
 
+/// The same with one value in a hundred missing.
+std::string with_holes(const std::string& what, std::size_t width, auto aggregator) {
+  const std::string name = what + "_with_holes/" + std::to_string(width);
+  add(name, default_rows, [=](benchmark::State& state) {
+    std::vector<double> values = input().values;
+    const sample_result holes = sample(values, sampling::uniform(0.01, 1));
+    for (const std::size_t row : holes.indices) values[row] = std::nan("");
+    for ([[maybe_unused]] auto turn : state)
+      benchmark::DoNotOptimize(rolling(values, rows::trailing(width), aggregator));
+  });
+  return name;
+}
+
 void beside(const std::string& ours, const std::string& what, std::size_t width, auto peer) {
   const std::string name = what + "/" + std::to_string(width);
   measure(name, [=](const readings& data) { return peer(data.values, width); });
@@ -98,6 +111,8 @@ void add_rolling() {
     compare(trailing<std::int64_t>("median_of_int64", width, median()), of_median);
     compare(trailing("three_percentiles", width, percentile_cont(0.25), median(), percentile_cont(0.95)),
             of_median);
+    compare(with_holes("median", width, median()), of_median);
+    compare(with_holes("avg", width, avg()), of_avg);
     compare(trailing<float>("avg_of_float", width, avg()), of_avg);
     compare(trailing<float>("maximum_of_float", width, maximum()), trailing("maximum", width, maximum()));
     compare(trailing<float>("stddev_of_float", width, stddev()), trailing("stddev", width, stddev()));

@@ -32,6 +32,9 @@ WORKLOADS = {
 }
 CPP_PEERS = {"median": ("GSL", "gsl_median"), "avg": ("Boost", "boost_mean")}
 
+# A shared machine is slow for seconds at a time, so a benchmark's turns are spread over several passes.
+PASSES = 3
+
 
 class Contest:
     def __init__(self, program: str, folder: Path) -> None:
@@ -45,8 +48,15 @@ class Contest:
         names = subprocess.check_output([self.program, *flags], text=True).split()
         return [int(name.split("/")[1]) for name in names]
 
-    def run(self, benchmark: str) -> dict[str, float]:
-        """Each library's best time, in nanoseconds a row."""
+    def run(self, benchmarks: list[str]) -> list[dict[str, float]]:
+        """For each benchmark, each library's best time in nanoseconds a row."""
+        passes = [[self._times(benchmark) for benchmark in benchmarks] for _ in range(PASSES)]
+        return [
+            {name: min(times[name] for times in tries) for name in tries[0]}
+            for tries in zip(*passes, strict=True)
+        ]
+
+    def _times(self, benchmark: str) -> dict[str, float]:
         seconds = {name: timer() for name, timer in self.peers.of(benchmark).items()}
         seconds["oriel"] = self._compiled(benchmark)
         statistic, _, width = benchmark.partition("/")
@@ -65,11 +75,10 @@ class Contest:
 
 def print_table(contest: Contest) -> None:
     print("| Workload | oriel | Fastest peer | Its time | Ratio |\n|---|--:|---|--:|--:|")
-    for benchmark, title in WORKLOADS.items():
-        times = contest.run(benchmark)
+    for title, times in zip(WORKLOADS.values(), contest.run(list(WORKLOADS)), strict=True):
         ours = times.pop("oriel")
         peer = min(times, key=times.__getitem__)
-        print(f"| {title} | {ours:.1f} | {peer} | {times[peer]:.1f} | {times[peer] / ours:.1f} |", flush=True)
+        print(f"| {title} | {ours:.1f} | {peer} | {times[peer]:.1f} | {times[peer] / ours:.1f} |")
 
 
 def draw_chart(contest: Contest, file: Path) -> None:
@@ -78,7 +87,7 @@ def draw_chart(contest: Contest, file: Path) -> None:
     colours = defaultdict(iter(plt.rcParams["axes.prop_cycle"].by_key()["color"]).__next__, oriel="black")
     for axes, (statistic, title) in zip(panels, {"median": "median", "avg": "average"}.items(), strict=True):
         widths = contest.widths(statistic)
-        runs = [contest.run(f"{statistic}/{width}") for width in widths]
+        runs = contest.run([f"{statistic}/{width}" for width in widths])
         for name in runs[0]:
             axes.loglog(widths, [run[name] for run in runs], ".-", label=name, color=colours[name])
         axes.set(title=f"Rolling {title}", xlabel="rows in the frame", ylabel="nanoseconds a row")
