@@ -107,9 +107,7 @@ class sorted_frame {
       }
       const rank_position position = among[count];
       const Real* const low = sorted + position.rank * step + lane;
-      double rise = (double{low[position.share == 0 ? 0 : step]} - *low) * position.share;
-      keep_unfused(rise);
-      results[lane] = static_cast<Real>(*low + rise);
+      results[lane] = static_cast<Real>(blend(*low, low[position.share == 0 ? 0 : step], position.share));
     }
   }
 };
