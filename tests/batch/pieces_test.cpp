@@ -45,6 +45,7 @@ TEST_CASE("sessions of any length end at their gaps, and each has its own maximu
   std::vector<ticks> times;
   std::vector<double> values;
   std::vector<ticks> ends;
+  std::vector<ticks> ends_of_longer;  // with three rows or more
   std::vector<double> peaks;
   ticks time = oracle::earliest;
   for (std::size_t number = 0; number < 700; ++number) {
@@ -56,11 +57,15 @@ TEST_CASE("sessions of any length end at their gaps, and each has its own maximu
       values.push_back(row == peak ? peaks.back() : draw.one_in(200) ? oracle::missing : -1);
     }
     ends.push_back(time + 4);
+    if (length >= 3) ends_of_longer.push_back(ends.back());
     time = number == 100 ? oracle::latest / 2 : time + 5;  // one gap is too long for a signed difference
   }
   const auto found = oriel::aggregate(oriel::series{times, values}, oriel::session(4), oriel::maximum());
   CHECK(found.ends == ends);
   CHECK(found.values == peaks);
+  CHECK(
+      oriel::aggregate(oriel::series{times, values}, oriel::session(4).min_rows(3), oriel::maximum()).ends ==
+      ends_of_longer);
 }
 
 }  // namespace pieces_test

@@ -35,6 +35,13 @@ class session_cursor : public cursor_defaults {
 
     std::size_t last = last_;
     ticks newest = rows[last - 1];
+    if constexpr (requires { rows.prefetch_ahead(last); }) {
+      for (; last + 4 <= size && joins_four(rows, last); last += 4) rows.prefetch_ahead(last);
+      // The end is now within three rows; a branch on each would be a coin toss.
+      for (int step = 0; step < 3 && last < size; ++step)
+        last += std::size_t{admits(rows[last - 1], rows[last])};
+      newest = rows[last - 1];
+    }
     for (; last < size && admits(newest, rows[last]); ++last) newest = rows[last];
     last_ = last;
     if (last == size && !rows.settled(lesser(saturating_add(newest, timeout_), through_)))
@@ -47,12 +54,14 @@ class session_cursor : public cursor_defaults {
     return frame{std::exchange(first_, last), last, start_, cut ? through_ + 1 : bound_at(newest, timeout_)};
   }
 
-  /// Marks the gaps among many rows at once, since where a session ends cannot be predicted.
+  /// Marks the gaps among many rows at once, since where a session ends cannot be predicted. A cap depends on
+  /// the session's start, so it is left to `next`.
   template <timeline Rows>
   std::size_t skim(const Rows rows, std::span<frame> room) {
     constexpr std::size_t most_rows = 16'384;
-    if (cap_ != session_cap::none || fewest_rows > 1 || first_ == rows.size()) return 0;
+    if (cap_ != session_cap::none || first_ == rows.size()) return 0;
     const ticks timeout = timeout_;
+    const std::size_t fewest = fewest_rows;
     const std::size_t end = lesser(rows.size(), first_ + most_rows);
     std::size_t count = 0;
     std::size_t first = first_;
@@ -60,7 +69,8 @@ class session_cursor : public cursor_defaults {
     for (; row + marked_rows <= end && count + marked_rows <= room.size(); row += marked_rows) {
       for (std::uint64_t gaps = gaps_before(rows, row, timeout); gaps != 0; gaps &= gaps - 1) {
         const std::size_t last = row + static_cast<std::size_t>(std::countr_zero(gaps));
-        room[count++] = {first, last, rows[first], bound_at(rows[last - 1], timeout)};
+        room[count] = {first, last, rows[first], bound_at(rows[last - 1], timeout)};
+        count += std::size_t{last - first >= fewest};
         first = last;
       }
     }
@@ -107,6 +117,12 @@ class session_cursor : public cursor_defaults {
     const bool in_time = distance(newest, time) <= static_cast<std::uint64_t>(timeout_);
     const bool before_cut = time <= through_;
     return in_time && before_cut;
+  }
+
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool joins_four(const timeline auto& rows, std::size_t row) const {
+    const auto gap = [&](std::size_t later) { return distance(rows[row + later - 1], rows[row + later]); };
+    return larger(larger(gap(0), gap(1)), larger(gap(2), gap(3))) <= static_cast<std::uint64_t>(timeout_) &&
+           rows[row + 3] <= through_;
   }
 
   void open(ticks time) {
