@@ -5,12 +5,12 @@
 #include <cstddef>
 #include <optional>
 #include <oriel/batch/input.hpp>
+#include <oriel/container/heap_stack.hpp>
 #include <oriel/engine/source.hpp>
 #include <oriel/protocol/frames.hpp>
 #include <oriel/tuned/tuned.hpp>
 #include <span>
 #include <utility>
-#include <vector>
 
 namespace oriel::detail {
 
@@ -23,8 +23,8 @@ struct piece {
 
 /// What a thread takes at a time: one long piece, or the pieces of several short keys.
 struct task {
-  std::vector<piece> pieces;
-  std::vector<frame> frames;
+  heap_stack<piece> pieces;
+  heap_array<frame> frames;
   std::size_t count = 0;  // of frames, in all pieces
 };
 
@@ -44,7 +44,7 @@ class row_cutter {
       const std::size_t width = only_grows() ? 1 : reach_.within(rows).width();
       const std::size_t count =
           lesser(tuned::paths<row_frames, Plans...>::frames_per_piece(width), rows - row_);
-      if (count > 0) next.pieces.push_back({key_, row_, count});
+      if (count > 0) next.pieces.push({key_, row_, count});
       next.count += count;
       row_ += count;
       if (row_ == rows) {
@@ -82,7 +82,7 @@ class cursor_cutter {
       const std::size_t from = next.count;
       bool more = list_run(rows, next);
       while (more && !repays_restart(next, from)) more = list_run(rows, next);
-      if (next.count > from) next.pieces.push_back({key_, from, next.count - from});
+      if (next.count > from) next.pieces.push({key_, from, next.count - from});
       if (more) return;
       work += rows.size() + next.count - from;
       ++key_;
@@ -102,7 +102,7 @@ class cursor_cutter {
   /// Lists a cache's worth of frames, and gives false once the key has no more.
   template <timeline Rows>
   bool list_run(const Rows rows, task& next) {
-    if (next.frames.size() < next.count + run_frames) next.frames.resize(next.count + run_frames);
+    next.frames.grow_to_at_least(next.count + run_frames);
     // Locals, since the compiler must assume that a store to a frame changes any member.
     Cursor cursor = std::move(cursor_);
     const std::size_t row_limit = row_limit_;

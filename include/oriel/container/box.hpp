@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oriel/core/compiler.hpp>
 #include <utility>
 
 namespace oriel::detail {
@@ -21,7 +22,9 @@ class box {
     std::swap(held_, taken.held_);
     return *this;
   }
-  ~box() { delete held_; }
+  ~box() {
+    if (held_ != nullptr) destroy(held_);
+  }
 
   explicit operator bool() const { return held_ != nullptr; }
   T& operator*() { return *held_; }
@@ -30,6 +33,8 @@ class box {
   const T* operator->() const { return held_; }
 
  private:
+  ORIEL_DETAIL_NOINLINE static void destroy(T* held) { delete held; }
+
   T* held_ = nullptr;
 };
 

@@ -4,11 +4,11 @@
 #include <concepts>
 #include <cstddef>
 #include <optional>
+#include <oriel/container/heap_array.hpp>
 #include <oriel/core/compiler.hpp>
 #include <oriel/core/integer.hpp>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace oriel::detail {
 
@@ -88,7 +88,7 @@ class ring {
 
  private:
   ORIEL_DETAIL_NOINLINE void grow(std::size_t count) {
-    std::vector<holder<T>> grown(std::bit_ceil(lesser(count, highest<std::size_t> / 2)));
+    heap_array<holder<T>> grown(std::bit_ceil(lesser(count, highest<std::size_t> / 2)));
     for (std::size_t number = first_; number != last_; ++number) {
       grown[number & (grown.size() - 1)] = std::move(items_[number & mask_]);
     }
@@ -96,7 +96,7 @@ class ring {
     mask_ = items_.size() - 1;
   }
 
-  std::vector<holder<T>> items_;
+  heap_array<holder<T>> items_;
   std::size_t mask_ = 0;
   std::size_t first_ = 0;
   std::size_t last_ = 0;

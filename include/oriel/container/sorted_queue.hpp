@@ -1,11 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <oriel/container/ring.hpp>
+#include <oriel/container/wide_heap.hpp>
 #include <utility>
-#include <vector>
 
 namespace oriel::detail {
 
@@ -19,7 +18,7 @@ class sorted_queue {
   [[nodiscard]] std::size_t size() const { return in_order_.size() + strays_.size(); }
   [[nodiscard]] std::size_t capacity() const { return in_order_.capacity(); }
   [[nodiscard]] const T& back() const { return in_order_.back(); }
-  [[nodiscard]] const T& front() const { return stray_is_first() ? strays_.front().item : in_order_.front(); }
+  [[nodiscard]] const T& front() const { return stray_is_first() ? strays_[0].item : in_order_.front(); }
 
   /// About the item that comes after so many others, if there are more.
   [[nodiscard]] const T* upcoming(std::size_t others) const {
@@ -47,10 +46,10 @@ class sorted_queue {
   static constexpr std::size_t longest_shift = 32;
 
   struct stray {
-    T item;
-    std::uint64_t arrival;
+    T item{};
+    std::uint64_t arrival = 0;
 
-    /// Reversed, since the standard's heap puts the greatest first.
+    /// Reversed, since a heap puts the greatest first.
     bool operator<(const stray& other) const {
       return other.item < item || (!(item < other.item) && other.arrival < arrival);
     }
@@ -58,30 +57,23 @@ class sorted_queue {
 
   /// On a tie the ring's item arrived first.
   [[nodiscard]] bool stray_is_first() const {
-    return !strays_.empty() && strays_.front().item < in_order_.front();
+    return !strays_.empty() && strays_[0].item < in_order_.front();
   }
 
   ORIEL_DETAIL_NOINLINE void insert(T item) {
     std::size_t place = in_order_.last() - 1;
-    if (in_order_.size() > longest_shift && item < in_order_[place - longest_shift]) {
-      strays_.push_back({std::move(item), arrivals_++});
-      return std::push_heap(strays_.begin(), strays_.end());
-    }
+    if (in_order_.size() > longest_shift && item < in_order_[place - longest_shift])
+      return detail::add_to_heap(strays_, {std::move(item), arrivals_++});
     in_order_.push(std::move(in_order_[place]));
     for (; place != in_order_.first() && item < in_order_[place - 1]; --place)
       in_order_[place] = std::move(in_order_[place - 1]);
     in_order_[place] = std::move(item);
   }
 
-  ORIEL_DETAIL_NOINLINE T take_stray() {
-    std::pop_heap(strays_.begin(), strays_.end());
-    T first = std::move(strays_.back().item);
-    strays_.pop_back();
-    return first;
-  }
+  ORIEL_DETAIL_NOINLINE T take_stray() { return detail::take_top(strays_).item; }
 
   ring<T> in_order_;
-  std::vector<stray> strays_;
+  heap_stack<stray> strays_;
   std::uint64_t arrivals_ = 0;
 };
 

@@ -2,9 +2,9 @@
 
 #include <array>
 #include <cstddef>
+#include <oriel/container/heap_array.hpp>
 #include <oriel/core/compiler.hpp>
 #include <span>
-#include <vector>
 
 namespace oriel::detail {
 
@@ -24,22 +24,7 @@ class storage {
   std::array<T, Size> items_{};
 };
 
-/// As many items as were asked for, and no more.
 template <class T>
-class storage<T, on_heap> {
- public:
-  [[nodiscard]] std::size_t size() const { return items_.size(); }
-  [[nodiscard]] ORIEL_DETAIL_INLINE T* data() { return items_.data(); }
-  [[nodiscard]] ORIEL_DETAIL_INLINE const T* data() const { return items_.data(); }
-
-  void grow_to(std::size_t count) {
-    if (count <= size()) return;
-    items_.reserve(count);
-    items_.resize(count);
-  }
-
- private:
-  std::vector<T> items_;
-};
+class storage<T, on_heap> : public heap_array<T> {};
 
 }  // namespace oriel::detail

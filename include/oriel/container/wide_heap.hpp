@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <oriel/container/heap_stack.hpp>
 #include <oriel/core/compiler.hpp>
 #include <oriel/core/integer.hpp>
+#include <utility>
 
 namespace oriel::detail {
 
@@ -14,8 +16,8 @@ inline constexpr std::size_t heap_children = 4;
 template <class Item>
 ORIEL_DETAIL_INLINE void sift_up(Item* heap, std::size_t at, Item item) {
   for (; at > 0 && heap[(at - 1) / heap_children] < item; at = (at - 1) / heap_children)
-    heap[at] = heap[(at - 1) / heap_children];
-  heap[at] = item;
+    heap[at] = std::move(heap[(at - 1) / heap_children]);
+  heap[at] = std::move(item);
 }
 
 /// Gives the top of `size` items, and takes `item` in its place.
@@ -24,7 +26,7 @@ ORIEL_DETAIL_NOINLINE Item replace_top(Item* heap, std::size_t size, Item item) 
   const auto greater_of = [heap](std::size_t a, std::size_t b) {
     return a + (b - a) * std::size_t{heap[a] < heap[b]};
   };
-  const Item top = heap[0];
+  Item top = std::move(heap[0]);
   std::size_t at = 0;
   for (std::size_t child = 1; child < size; at = child, child = heap_children * child + 1) {
     for (std::size_t line = 0; line < 3; ++line) detail::prefetch(heap, heap_children * child + 1 + 8 * line);
@@ -34,10 +36,23 @@ ORIEL_DETAIL_NOINLINE Item replace_top(Item* heap, std::size_t size, Item item) 
       child = greater_of(child, greater_of(lesser(child + 1, size - 1), size - 1));
     }
     if (!(item < heap[child])) break;
-    heap[at] = heap[child];
+    heap[at] = std::move(heap[child]);
   }
-  heap[at] = item;
+  heap[at] = std::move(item);
   return top;
+}
+
+template <class Item>
+ORIEL_DETAIL_INLINE void add_to_heap(heap_stack<Item>& heap, Item item) {
+  heap.push({});
+  detail::sift_up(heap.data(), heap.size() - 1, std::move(item));
+}
+
+template <class Item>
+Item take_top(heap_stack<Item>& heap) {
+  Item last = heap.pop();
+  if (heap.empty()) return last;
+  return detail::replace_top(heap.data(), heap.size(), std::move(last));
 }
 
 template <class Item>

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <array>
 #include <concepts>
 #include <cstdio>
 #include <cstdlib>
+#include <initializer_list>
 #include <oriel/core/compiler.hpp>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 namespace oriel {
@@ -26,24 +27,40 @@ class error : public std::runtime_error {
 
 namespace detail {
 
+/// A few words or a number, spelled with no allocation.
+struct short_text {
+  char letters[72] = {};
+
+  operator std::string_view() const { return letters; }
+};
+
 template <class Part>
-void append_part(std::string& message, const Part& part) {
-  if constexpr (std::floating_point<Part>) {
-    std::array<char, 32> digits{};
-    std::snprintf(digits.data(), digits.size(), "%.15g", static_cast<double>(part));
-    message += digits.data();
-  } else if constexpr (std::integral<Part>) {
-    message += std::to_string(part);
+ORIEL_DETAIL_COLD auto spelled(const Part& part) {
+  if constexpr (std::is_arithmetic_v<Part>) {
+    short_text digits;
+    if constexpr (std::floating_point<Part>) {
+      std::snprintf(digits.letters, sizeof digits.letters, "%.15g", static_cast<double>(part));
+    } else if constexpr (std::is_signed_v<Part>) {
+      std::snprintf(digits.letters, sizeof digits.letters, "%lld", static_cast<long long>(part));
+    } else {
+      std::snprintf(digits.letters, sizeof digits.letters, "%llu", static_cast<unsigned long long>(part));
+    }
+    return digits;
   } else {
-    message += part;
+    return std::string_view(part);
   }
+}
+
+/// All messages share it, since code that builds a string is slow to compile.
+ORIEL_DETAIL_COLD inline error error_from(error_kind kind, std::initializer_list<std::string_view> parts) {
+  std::string message;
+  for (const std::string_view part : parts) message.append(part.data(), part.size());
+  return {kind, message};
 }
 
 template <class... Parts>
 ORIEL_DETAIL_COLD error make_error(error_kind kind, Parts... parts) {
-  std::string message = "oriel: ";
-  (detail::append_part(message, parts), ...);
-  return {kind, message};
+  return error_from(kind, {"oriel: ", detail::spelled(parts)...});
 }
 
 [[noreturn]] ORIEL_DETAIL_COLD inline void report([[maybe_unused]] const error& problem) {

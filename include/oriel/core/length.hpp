@@ -2,14 +2,16 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <numeric>
 #include <optional>
 #include <oriel/core/error.hpp>
 #include <oriel/core/integer.hpp>
 #include <oriel/core/missing.hpp>
 #include <oriel/core/time.hpp>
-#include <string>
+#include <string_view>
 #include <type_traits>
 
 namespace oriel::detail {
@@ -47,12 +49,17 @@ struct quantity {
     }
   }
 
-  [[nodiscard]] std::string text() const {
-    std::string words = std::to_string(count);
+  [[nodiscard]] ORIEL_DETAIL_COLD short_text text() const {
+    short_text words = spelled(count);
+    const auto add = [&](const char* sign, const char* digits) {
+      const std::size_t used = std::string_view(words).size();
+      std::snprintf(words.letters + used, sizeof words.letters - used, "%s%s", sign, digits);
+    };
     if (kind == family::integer) return words;
-    if (numerator != 1) words += " x " + std::to_string(numerator);
-    if (denominator != 1) words += "/" + std::to_string(denominator);
-    return words + " s";
+    if (numerator != 1) add(" x ", spelled(numerator).letters);
+    if (denominator != 1) add("/", spelled(denominator).letters);
+    add(" s", "");
+    return words;
   }
 
   /// In lowest terms, so that 60 seconds and a minute read the same.

@@ -13,14 +13,13 @@
 
 namespace oriel::detail {
 
-/// A `composite` stands for aggregators that are chosen at run time, and names the engine that runs theirs.
+/// No aggregator is `composite`. That is a plan for several that are chosen at run time, and runs their
+/// engines.
 enum class aggregator_form { mergeable, incremental, whole_window, rank, interval, point, composite };
 
 template <class Aggregator, class Value, class Time>
 constexpr aggregator_form form_of() {
-  if constexpr (requires { typename Aggregator::composite_engine; }) {
-    return aggregator_form::composite;
-  } else if constexpr (reads_interval<Aggregator, Value>) {
+  if constexpr (reads_interval<Aggregator, Value>) {
     return aggregator_form::interval;
   } else if constexpr (reads_point<Aggregator, Value>) {
     return aggregator_form::point;
@@ -51,8 +50,7 @@ struct plan {
   using path_type = Path;
   static constexpr bool gated = Gated;
   static constexpr aggregator_form form = form_of<Aggregator, value_type, Time>();
-  static constexpr bool reads_signal = form == aggregator_form::interval || form == aggregator_form::point ||
-                                       requires { requires Aggregator::may_read_signal; };
+  static constexpr bool reads_signal = form == aggregator_form::interval || form == aggregator_form::point;
 
   /// The column's type, where the aggregator answers for every window with a `Plain`.
   template <class Plain>

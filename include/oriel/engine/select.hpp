@@ -21,7 +21,7 @@ namespace oriel::detail {
 template <class Plan, bool Steady>
 auto select_engine() {
   if constexpr (Plan::form == aggregator_form::composite) {
-    return std::type_identity<typename Plan::aggregator_type::composite_engine>{};
+    return std::type_identity<typename Plan::engine_type>{};
   } else if constexpr (Plan::form == aggregator_form::interval) {
     return std::type_identity<area_engine<Plan, Steady>>{};
   } else if constexpr (Plan::form == aggregator_form::point) {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <oriel/container/heap_array.hpp>
 #include <oriel/engine/merged.hpp>
 #include <oriel/protocol/window.hpp>
 #include <utility>
-#include <vector>
 
 namespace oriel::detail {
 
@@ -45,7 +45,7 @@ class two_stacks {
     back_ = {};
     middle_ = last_ = 0;
   }
-  void reserve(std::size_t rows) { suffixes_.resize(larger(rows, suffixes_.size())); }
+  void reserve(std::size_t rows) { suffixes_.grow_to(rows); }
 
  private:
   static constexpr std::size_t long_run = 8;
@@ -73,7 +73,7 @@ class two_stacks {
     middle_ = last_ = larger(last_, first);
     back_ = {};
     if (first == last_) return;
-    reserve(last_ - first);
+    suffixes_.grow_to_at_least(last_ - first);
     merged_type suffix;
     merged_type* next = suffixes_.data();
     if constexpr (Source::keeps_rows) {
@@ -94,7 +94,7 @@ class two_stacks {
     }
   }
 
-  std::vector<merged_type> suffixes_;
+  heap_array<merged_type> suffixes_;
   merged_type back_;
   std::size_t middle_ = 0;
   std::size_t last_ = 0;

@@ -5,11 +5,11 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <oriel/container/heap_array.hpp>
 #include <oriel/core/integer.hpp>
 #include <oriel/input/key_numbers.hpp>
 #include <span>
 #include <utility>
-#include <vector>
 
 namespace oriel::detail {
 
@@ -21,8 +21,8 @@ void scatter_by_blocks(std::span<const key_number> numbers, std::span<std::size_
   constexpr std::size_t moves_ahead = 48;
   const std::size_t block = lesser(numbers.size() / 4, 16'384);
   const int shift = static_cast<int>(std::bit_width((next.size() - 1) / few_keys));
-  std::vector<std::uint16_t> rows(block);
-  std::vector<std::size_t> places(block + moves_ahead);
+  heap_array<std::uint16_t> rows(block);
+  heap_array<std::size_t> places(block + moves_ahead);
   for (std::size_t from = 0; from < numbers.size(); from += block) {
     const auto own = numbers.subspan(from, lesser(block, numbers.size() - from));
     std::array<std::uint32_t, few_keys> turns{};

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <oriel/container/ring.hpp>
+#include <oriel/container/wide_heap.hpp>
 #include <oriel/core/time.hpp>
-#include <vector>
 
 namespace oriel::detail {
 
@@ -20,7 +19,7 @@ class agenda {
     ticks time;
     key_number key;
 
-    /// Reversed, since the standard's heap puts the greatest first.
+    /// Reversed, since a heap puts the greatest first.
     bool operator<(const item& other) const { return other.time < time; }
   };
 
@@ -29,7 +28,7 @@ class agenda {
   /// `last_tick` if it is empty.
   [[nodiscard]] ticks first_time() const {
     return lesser(stretches_.empty() ? last_tick : stretches_.front().time,
-                  strays_.empty() ? last_tick : strays_.front().time);
+                  strays_.empty() ? last_tick : strays_[0].time);
   }
 
   [[nodiscard]] bool has_due(ticks time) const { return size() > 0 && first_time() <= time; }
@@ -39,11 +38,8 @@ class agenda {
     return others < keys_.size() ? &keys_[keys_.first() + others] : nullptr;
   }
 
-  void add(ticks time, key_number key) {
-    if (!stretches_.empty() && time < stretches_.back().time) {
-      strays_.push_back({time, key});
-      return std::push_heap(strays_.begin(), strays_.end());
-    }
+  ORIEL_DETAIL_NOINLINE void add(ticks time, key_number key) {
+    if (!stretches_.empty() && time < stretches_.back().time) return add_to_heap(strays_, {time, key});
     keys_.reserve(keys_.size() + 1);
     if (stretches_.empty() || stretches_.back().time < time) stretches_.push({time, 0});
     keys_.push(key);
@@ -53,12 +49,8 @@ class agenda {
   void reserve(std::size_t count) { keys_.reserve(count); }
 
   item take() {
-    if (!strays_.empty() && (stretches_.empty() || strays_.front().time < stretches_.front().time)) {
-      std::pop_heap(strays_.begin(), strays_.end());
-      const item first = strays_.back();
-      strays_.pop_back();
-      return first;
-    }
+    if (!strays_.empty() && (stretches_.empty() || strays_[0].time < stretches_.front().time))
+      return take_top(strays_);
     const item first{stretches_.front().time, keys_.front()};
     keys_.drop_before(keys_.first() + 1);
     if (keys_.first() == stretches_.front().end) stretches_.drop_before(stretches_.first() + 1);
@@ -73,7 +65,7 @@ class agenda {
 
   ring<key_number> keys_;
   ring<stretch> stretches_;
-  std::vector<item> strays_;
+  heap_stack<item> strays_;
 };
 
 }  // namespace oriel::detail

@@ -157,7 +157,7 @@ class dispatcher : public key_driver<Key, Core> {
   }
 
   /// Items that no longer count would otherwise pile up, where keys come and go while time stands still.
-  ORIEL_DETAIL_NOINLINE void file_afresh() {
+  ORIEL_DETAIL_COLD void file_afresh() {
     agenda by_watermark;
     agenda by_advance;
     expiry expiring;

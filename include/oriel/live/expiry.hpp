@@ -28,9 +28,8 @@ class expiry {
   [[nodiscard]] ticks first_time() const { return clocks_.empty() ? last_tick : clocks_.front().time; }
 
   void watch(const gate& door, const auto& keys, key_number number, ticks heard) {
-    if (!door.allowed.expire_after) return;
-    const ticks last = saturating_add(heard, *door.allowed.expire_after);
-    if (last != last_tick) clocks_.push({last + 1, keys[number].appearance, number});
+    if (door.allowed.expire_after)
+      start({saturating_add(heard, *door.allowed.expire_after), keys[number].appearance, number});
   }
 
   [[nodiscard]] bool has_due(const gate& door) const {
@@ -49,6 +48,10 @@ class expiry {
   }
 
  private:
+  ORIEL_DETAIL_NOINLINE void start(filed_key last) {
+    if (last.time != last_tick) clocks_.push({last.time + 1, last.appearance, last.key});
+  }
+
   sorted_queue<filed_key> clocks_;
 };
 

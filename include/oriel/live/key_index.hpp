@@ -6,12 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <oriel/container/heap_array.hpp>
 #include <oriel/core/integer.hpp>
 #include <oriel/core/key.hpp>
 #include <oriel/live/agenda.hpp>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace oriel::detail {
 
@@ -103,11 +103,12 @@ class hashed_index {
   /// Gives up if the keys cluster.
   bool rebuild(std::size_t count, bool scrambles, auto key_of) {
     hashed_index built;
-    built.cells_.resize(count);
+    built.cells_ = heap_array<cell>(count);
     built.size_ = size_;
     built.shift_ = std::countl_zero(static_cast<std::uint32_t>(count - 1));
     built.scrambles_ = scrambles;
-    for (const cell& each : cells_) {
+    for (std::size_t at = 0; at < cells_.size(); ++at) {
+      const cell each = cells_[at];
       if (each.number == no_entry) continue;
       const std::uint32_t hash = scrambles == scrambles_ ? each.hash : built.hash_of(key_of(each.number));
       built.place({hash, each.number});
@@ -124,7 +125,7 @@ class hashed_index {
     excess_ -= lesser(excess_, fair_steps);
   }
 
-  std::vector<cell> cells_;
+  heap_array<cell> cells_;
   std::size_t size_ = 0;
   std::size_t excess_ = 0;  // of the recent insertions' steps, over what is fair
   int shift_ = 0;

@@ -23,7 +23,7 @@ class key_store {
   key_store(tolerance allowed, Core given)
       : core(std::move(given)), door{allowed, core.fresh_cursor().reportable()} {}
 
-  [[nodiscard]] ORIEL_DETAIL_INLINE ticks own_watermark(key_number number) const {
+  [[nodiscard]] ORIEL_DETAIL_NOINLINE ticks own_watermark(key_number number) const {
     return larger(door.behind(keys.latest(number)), keys[number].advanced());
   }
 
@@ -56,7 +56,7 @@ class key_store {
   }
 
   /// For an open key that has just been advanced.
-  void shrink(entry& known) {
+  ORIEL_DETAIL_NOINLINE void shrink(entry& known) {
     state& key = *known.whole;
     const key_form form =
         key.advanced > door.advanced ? key_form::open : packed_key<Core>::form_for(core, key);
@@ -73,7 +73,7 @@ class key_store {
     if (larger(unused->store.capacity(), unused->waiting.capacity()) <= most_rows) spare_ = std::move(unused);
   }
 
-  state& spare() {
+  ORIEL_DETAIL_NOINLINE state& spare() {
     if (!spare_) spare_ = box(state{core.fresh_cursor()});
     return *spare_;
   }

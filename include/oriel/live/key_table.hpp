@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <oriel/container/box.hpp>
+#include <oriel/container/heap_stack.hpp>
 #include <oriel/container/ring.hpp>
 #include <oriel/live/inbox.hpp>
 #include <oriel/live/key_index.hpp>
@@ -83,7 +84,7 @@ class key_table {
     return inboxes_[number / page_size][number % page_size];
   }
   inbox_type& make_inbox(key_number number) {
-    while (inboxes_.size() <= number / page_size) inboxes_.emplace_back(page_size);
+    while (inboxes_.size() <= number / page_size) inboxes_.push(heap_array<inbox_type>(page_size));
     return inbox_of(number);
   }
 
@@ -94,21 +95,22 @@ class key_table {
     return has_unseen(number) ? larger(seen, inbox_of(number).latest) : seen;
   }
   /// A key that has only been advanced has no row.
-  [[nodiscard]] ticks last_heard(key_number number) const {
-    return latest(number) == first_tick ? (*this)[number].advanced() : latest(number);
+  [[nodiscard]] ORIEL_DETAIL_NOINLINE ticks last_heard(key_number number) const {
+    const ticks last_row = latest(number);
+    return last_row == first_tick ? (*this)[number].advanced() : last_row;
   }
 
   /// The key is not found until it is listed.
   key_number add(holder<Key> key) {
     if (vacant_.empty()) {
       require(end_ < most_keys, "a keyed stream holds at most ", most_keys, " keys");
-      if (end_ / page_size == pages_.size()) pages_.emplace_back(page_size);
-      vacant_.push_back(end_++);
+      if (end_ / page_size == pages_.size()) pages_.push(heap_array<entry>(page_size));
+      vacant_.push(end_++);
     }
     const key_number number = vacant_.back();
     (*this)[number].key = std::move(key);
     (*this)[number].appearance = ++appearances_ & ((std::uint64_t{1} << 56U) - 1);
-    vacant_.pop_back();
+    vacant_.pop();
     return number;
   }
 
@@ -133,7 +135,7 @@ class key_table {
   }
 
   void free(key_number number) {
-    vacant_.push_back(number);
+    vacant_.push(number);
     if (!(*this)[number].closing) index_.erase(number, key_of());
     (*this)[number].vacate();
     if (number / page_size < inboxes_.size()) inbox_of(number) = inbox_type();
@@ -167,9 +169,9 @@ class key_table {
   }
 
   key_index<Key> index_;
-  std::vector<std::vector<entry>> pages_;
-  std::vector<std::vector<inbox_type>> inboxes_;
-  std::vector<key_number> vacant_;
+  heap_stack<heap_array<entry>> pages_;
+  heap_stack<heap_array<inbox_type>> inboxes_;
+  heap_stack<key_number> vacant_;
   key_number end_ = 0;
   std::uint64_t appearances_ = 0;
 };

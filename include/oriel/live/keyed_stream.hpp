@@ -120,16 +120,17 @@ class keyed_stream {
       typename Core::results cells;
     };
     std::vector<result> found;
-    std::vector<std::pair<ticks, std::size_t>> order;
+    std::vector<result*> order;
     for (const key_number number : all_.keys.in_order()) {
       finish_copy(number, [&](ticks start, ticks end, auto& cells) {
-        order.emplace_back(end, found.size());
         found.push_back({start, end, &*all_.keys[number].key, std::move(cells)});
       });
     }
-    std::sort(order.begin(), order.end());
-    for (const auto& [end, place] : order)
-      detail::delivery_to<Core>(sink, *found[place].key)(found[place].start, end, found[place].cells);
+    for (result& each : found) order.push_back(&each);
+    std::sort(order.begin(), order.end(),
+              [](const result* a, const result* b) { return a->end != b->end ? a->end < b->end : a < b; });
+    for (result* each : order)
+      detail::delivery_to<Core>(sink, *each->key)(each->start, each->end, each->cells);
   }
 
   /// The same for one key. It costs what that key holds.

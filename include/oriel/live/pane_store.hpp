@@ -53,7 +53,7 @@ class pane_store {
   item& newest() { return panes_[panes_.last() - 1]; }
 
   /// Every row of a pane but its first has the time of its last.
-  [[nodiscard]] ORIEL_DETAIL_INLINE ticks time_of(std::size_t row) const {
+  [[nodiscard]] ticks time_of(std::size_t row) const {
     const std::size_t place = place_around(row);
     if (row < oldest_ || place == panes_.last()) [[unlikely]]
       return row < oldest_ ? last_dropped_ : latest();

@@ -16,12 +16,9 @@ class shared_window {
  public:
   /// Null if the time is in no sole window. It is valid until the next call.
   ORIEL_DETAIL_INLINE const placement* around(const auto& cursor, ticks time) {
-    if (!place_.held.holds(time)) [[unlikely]] {
-      const std::optional<placement> found = cursor.sole_window(time);
-      if (!found || !found->held.holds(time)) return nullptr;
-      place_ = *found;
-    }
-    return &place_;
+    if (place_.held.holds(time)) [[likely]]
+      return &place_;
+    return ask(cursor, time);
   }
 
   /// The same, if no further row can be in that window.
@@ -31,6 +28,13 @@ class shared_window {
   }
 
  private:
+  ORIEL_DETAIL_NOINLINE const placement* ask(const auto& cursor, ticks time) {
+    const std::optional<placement> found = cursor.sole_window(time);
+    if (!found || !found->held.holds(time)) return nullptr;
+    place_ = *found;
+    return &place_;
+  }
+
   placement place_{0, 0, {last_tick, first_tick}};
 };
 

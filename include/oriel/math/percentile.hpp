@@ -20,7 +20,7 @@ struct rank_position {
 ///
 /// That quotient rounds to `fraction` or more once it passes the midpoint between `fraction` and the `double`
 /// below. The midpoint is a 54-bit integer over a power of two, so no floating-point unit is needed.
-ORIEL_DETAIL_INLINE std::size_t discrete_rank(const double& fraction, std::size_t count) {
+inline std::size_t discrete_rank(const double& fraction, std::size_t count) {
   constexpr std::uint64_t leading = std::uint64_t{1} << 52U;
   constexpr std::uint64_t half = 0xffff'ffff;
   const std::uint64_t below = larger(float_bits<double>::magnitude(fraction), 1) - 1;

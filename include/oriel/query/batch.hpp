@@ -108,7 +108,7 @@ class query_job {
     const auto add = [&](std::vector<query_time>& column, ticks frame::* bound) {
       column.resize(column.size() + done.count);
       query_time* out = column.data() + (column.size() - done.count);
-      for (const frame& window : listed_frames(done.frames).first(done.count))
+      for (const frame& window : listed_frames(done.frames.data(), done.count))
         *out++ = reported<query_time>(window.*bound);
     };
     if (definition_->window.kind == policy_kind::grid) return add(table_.times, &frame::start);

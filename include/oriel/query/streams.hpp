@@ -8,7 +8,7 @@
 #include <oriel/query/chunk_engines.hpp>
 #include <oriel/query/pane_aggregator.hpp>
 #include <oriel/query/query.hpp>
-#include <oriel/query/row_aggregator.hpp>
+#include <oriel/query/set_plan.hpp>
 #include <span>
 #include <string>
 #include <utility>
@@ -58,10 +58,10 @@ Erased make_query_stream(const std::shared_ptr<const query_definition>& definiti
     if (all.set->reads_signal) return make(definition->policy<pane_cursor>(), interval_panes{{all}});
     return make(definition->policy<pane_cursor>(), mergeable_panes{{all}});
   }
-  const row_aggregator<true> any{all};
+  const set_over_rows<true> any{all};
   // These can take a chunk in bulk. A keyed stream cannot, so it would not repay their compilation.
   if constexpr (std::same_as<Erased, query_stream>) {
-    const row_aggregator<false> plain{all};
+    const set_over_rows<false> plain{all};
     if (window.has<frame_cursor>() && !all.set->reads_signal)
       return with_two_bounds(make(definition->policy<frame_cursor>(), plain));
     if (window.has<timed_cursor>()) {

@@ -3,10 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <oriel/container/heap_stack.hpp>
 #include <oriel/math/percentile.hpp>
 #include <oriel/tuned/method.hpp>
 #include <oriel/tuned/scratch.hpp>
-#include <vector>
 
 namespace oriel::detail::tuned {
 
@@ -69,8 +69,8 @@ struct percentile_memory {
 /// The values so far of a frame that only grows: those up to the wanted rank, and the others negated.
 template <class Real>
 struct growing_heaps {
-  std::vector<Real> low;
-  std::vector<Real> high;
+  heap_stack<Real> low;
+  heap_stack<Real> high;
 };
 
 /// The most percentiles that share one pass over a block's ranks.

@@ -1,12 +1,13 @@
 // Asks the CPU which of the compiled kernels it can run.
 #pragma once
 
+#include <oriel/core/compiler.hpp>
 #include <oriel/tuned/instruction_set.hpp>
 
 namespace oriel::detail::tuned {
 
 /// It asks about every feature that dispatch.hpp lets the compiler use.
-inline instruction_set best_instruction_set() {
+ORIEL_DETAIL_NOINLINE inline instruction_set best_instruction_set() {
 #if ORIEL_DETAIL_WIDEST_SET >= ORIEL_DETAIL_SET_avx2
   __builtin_cpu_init();
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2") ||

@@ -4,16 +4,14 @@
 #include <cstddef>
 #include <oriel/container/wide_heap.hpp>
 #include <oriel/tuned/percentile_work.hpp>
-#include <vector>
 
 namespace oriel::detail::tuned {
 
 /// Adds a value to `taker`, or if it belongs in `other` adds that one's top instead.
 template <class Real>
-ORIEL_DETAIL_INLINE void enlarge(std::vector<Real>& taker, std::vector<Real>& other, Real value) {
+ORIEL_DETAIL_INLINE void enlarge(heap_stack<Real>& taker, heap_stack<Real>& other, Real value) {
   if (!other.empty() && -value < other[0]) value = -detail::replace_top(other.data(), other.size(), -value);
-  taker.push_back(value);
-  detail::sift_up(taker.data(), taker.size() - 1, value);
+  detail::add_to_heap(taker, value);
 }
 
 template <class Real, class Frames>

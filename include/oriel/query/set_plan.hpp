@@ -1,9 +1,10 @@
-// A query's statistics as one aggregator, for frames and windows whose rows a stream holds.
+// A query's statistics as one plan, for frames and windows whose rows a stream holds.
 #pragma once
 
 #include <cstddef>
 #include <memory>
 #include <oriel/container/ring.hpp>
+#include <oriel/engine/plan.hpp>
 #include <oriel/query/statistic_set.hpp>
 #include <oriel/query/subtotals.hpp>
 #include <span>
@@ -108,9 +109,23 @@ class set_engine {
 
 /// A stream lends `push_all` the batch engines only if it is sure that there is no signal.
 template <bool MayReadSignal>
-struct row_aggregator : set_aggregator {
-  static constexpr bool may_read_signal = MayReadSignal;
-  using composite_engine = set_engine;
+struct set_over_rows : set_aggregator {};
+
+template <bool MayReadSignal, class Path>
+struct plan<query_time, double, set_over_rows<MayReadSignal>, Path, false> {
+  using time_type = query_time;
+  using cell_type = double;
+  using value_type = double;
+  using aggregator_type = set_over_rows<MayReadSignal>;
+  using path_type = Path;
+  using engine_type = set_engine;
+  static constexpr bool gated = false;
+  static constexpr aggregator_form form = aggregator_form::composite;
+  static constexpr bool reads_signal = MayReadSignal;
+
+  assignable<aggregator_type> aggregator;
+  [[no_unique_address]] Path path;
+  std::size_t fewest = 0;
 };
 
 }  // namespace oriel::detail
