@@ -35,7 +35,9 @@ struct ewma_aggregator final {
     const double faded = a.weight * std::exp2(-halvings);
     const double weight = faded + b.weight;
     // A weight that has only underflowed is still positive, so an infinity counts while it is in the window.
-    if (!is_finite(a.average) || !is_finite(b.average)) return {a.average + b.average, weight, b.latest};
+    if (!is_finite(b.average - a.average)) [[unlikely]] {
+      if (!is_finite(a.average) || !is_finite(b.average)) return {a.average + b.average, weight, b.latest};
+    }
     return {faded < b.weight ? blend(b.average, a.average, faded / weight)
                              : blend(a.average, b.average, b.weight / weight),
             weight, b.latest};

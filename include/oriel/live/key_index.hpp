@@ -24,13 +24,18 @@ class hashed_index {
   [[nodiscard]] std::size_t size() const { return cells_.empty() ? 0 : size_; }
 
   [[nodiscard]] ORIEL_DETAIL_INLINE key_number find(key_view_t<Key> key, auto key_of) const {
-    if (cells_.empty()) return no_entry;
+    if (cells_.empty()) [[unlikely]]
+      return no_entry;
     const std::uint32_t hash = hash_of(key);
-    std::size_t at = home(hash);
-    while (cells_[at].number != no_entry &&
-           !(cells_[at].hash == hash && detail::same_key<Key>(key_of(cells_[at].number), key)))
-      at = next(at);
-    return cells_[at].number;
+    for (std::size_t at = home(hash);; at = next(at)) {
+      const cell here = cells_[at];
+      if (here.number == no_entry) [[unlikely]]
+        return no_entry;
+      if (here.hash != hash) [[unlikely]]
+        continue;
+      if (detail::same_key<Key>(key_of(here.number), key)) [[likely]]
+        return here.number;
+    }
   }
 
   /// For a key that will soon be looked for.
@@ -89,7 +94,7 @@ class hashed_index {
   /// Long probes therefore switch to a hash that has no such pattern, until the table next grows.
   [[nodiscard]] ORIEL_DETAIL_INLINE std::uint32_t hash_of(key_view_t<Key> key) const {
     if constexpr (std::integral<Key>) {
-      if (!scrambles_)
+      if (!scrambles_) [[likely]]
         return static_cast<std::uint32_t>(static_cast<std::uint64_t>(key) * 0x9e37'79b9'7f4a'7c15U >> 32U);
     }
     return static_cast<std::uint32_t>(detail::hash_of<Key>(key));

@@ -38,7 +38,7 @@ class keyed_stream {
     if constexpr (packed_key<Core>::holds_panes) {
       if (number != no_entry && strict_) [[likely]] {
         packed_key<Core>& packed = all_.keys[number].packed;
-        if (all_.door.shared.time <= tick && tick < lesser(packed.absorbs_before, all_.calm_before()))
+        if (all_.door.shared.time <= tick && tick < packed.absorbs_before && tick < all_.calm_before())
             [[likely]] {
           all_.door.shared.time = tick;
           ++all_.door.counters.accepted;

@@ -129,11 +129,12 @@ ORIEL_DETAIL_INLINE double difference(Value a, Value b) {
 /// The point `share` of the way from `a` to `b`, for a share strictly between 0 and 1.
 template <amount Value>
 ORIEL_DETAIL_INLINE double blend(Value a, Value b, double share) {
-  double step = detail::difference(b, a) * share;
+  const double gap = detail::difference(b, a);
+  if (!is_finite(gap)) [[unlikely]]
+    return detail::real_of(a) * (1 - share) + detail::real_of(b) * share;
+  double step = gap * share;
   detail::keep_unfused(step);
-  if (is_finite(step)) [[likely]]
-    return detail::real_of(a) + step;
-  return detail::real_of(a) * (1 - share) + detail::real_of(b) * share;
+  return detail::real_of(a) + step;
 }
 
 }  // namespace oriel::detail

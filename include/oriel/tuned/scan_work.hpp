@@ -128,6 +128,7 @@ void scan_apart(const Real* rows, listed_frames frames, Real* results);
 struct running_total {
   double total = 0;
   double count = 0;
+  bool had_holes = false;  // in the rows that were added last
 };
 
 /// Sums or averages of frames that each add one of the rows. Gives false for an infinity or an overflow.

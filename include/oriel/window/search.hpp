@@ -61,12 +61,14 @@ ORIEL_DETAIL_NOINLINE bool search_each(const Rows rows, std::size_t row, std::sp
   const std::size_t roomy = larger(rows.size(), 7) - 7;
   const auto find = [&](std::size_t& from, std::size_t number) ORIEL_DETAIL_INLINE_LAMBDA {
     const ticks time = time_of(number);
-    if (from < roomy && rows[from + 7] > time) [[likely]] {
+    if (from >= roomy) [[unlikely]] {
+      from = detail::search_far(rows, from, time);
+    } else if (rows[from + 7] <= time) [[unlikely]] {
+      from = detail::search_far(rows, from, time);
+    } else {
       from += 4 * std::size_t{rows[from + 3] <= time};
       from += 2 * std::size_t{rows[from + 1] <= time};
       from += std::size_t{rows[from] <= time};
-    } else {
-      from = rows.first_after(from, time);
     }
     found(frames[number], from, time);
   };
