@@ -81,7 +81,7 @@ class split_path {
   ORIEL_DETAIL_NOINLINE bool answer(Terms terms, const item* items, const Counts before, const Frames frames,
                                     Result* results) {
     const std::size_t base = frames[0].first;
-    for (std::size_t number = 0; number < frames.size();) {
+    for (std::size_t number = 0; number < frames.size() && terms.lowered_all();) {
       const std::size_t first = before[frames[number].first - base];
       const std::size_t split = before[frames[number].last - base];
       if (first == split) {
@@ -97,34 +97,33 @@ class split_path {
       if constexpr (std::same_as<Frames, row_frames>) {
         const std::size_t width = frames.reach.width();
         if (split - first == width && count == width + (end - 1 - number)) {
-          if (!slide_evenly(terms, items + first, merges, frames.subspan(number, end - number),
-                            results + number, frames.size()))
-            return false;
+          slide_evenly(terms, items + first, merges, frames.subspan(number, end - number), results + number,
+                       frames.size());
           number = end;
           continue;
         }
       }
       merge_outwards(terms, items + first, split - first, count, merges);
 
+      for (; number < end && before[frames[number].last - base] == split; ++number) {
+        const std::size_t from = before[frames[number].first - base];
+        terms.lower(merges[from - first], split - from, frames[number], results[number]);
+      }
       for (; number < end; ++number) {
         detail::prefetch(results + number, frames.size());  // where the column grows next
         const frame& window = frames[number];
-        const std::size_t from = before[window.first - base];
-        const std::size_t to = before[window.last - base];
-        detail::prefetch(items + to, items_ahead);
-        state all = merges[from - first];
-        if (to != split) [[likely]]
-          all = terms.combine(all, merges[to - 1 - first]);
-        if (!terms.lower(all, to - from, window, results[number])) [[unlikely]]
-          return false;
+        const std::size_t from = before[window.first - base] - first;
+        const std::size_t to = before[window.last - base] - first;
+        detail::prefetch(items + first + to, items_ahead);
+        terms.lower(terms.combine(merges[from], merges[to - 1]), to - from, window, results[number]);
       }
     }
-    return true;
+    return terms.lowered_all();
   }
 
   /// For a block whose frames are all of one width, with no value missing, the prefixes need not be kept.
   template <class Result>
-  ORIEL_DETAIL_INLINE static bool slide_evenly(const Terms& terms, const item* items, state* suffixes,
+  ORIEL_DETAIL_INLINE static void slide_evenly(Terms& terms, const item* items, state* suffixes,
                                                const row_frames& frames, Result* results, std::size_t ahead) {
     const std::size_t width = frames.reach.width();
     state all = suffixes[width - 1] = terms.lift(items[width - 1]);
@@ -132,14 +131,13 @@ class split_path {
       all = terms.combine(terms.lift(items[at]), all);
       suffixes[at] = all;
     }
-    if (!terms.lower(all, width, frames[0], results[0])) return false;
-    if (frames.size() == 1) return true;
+    terms.lower(all, width, frames[0], results[0]);
+    if (frames.size() == 1) return;
     state prefix = terms.lift(items[width]);
     for (std::size_t number = 1;;) {
       detail::prefetch(results + number, ahead);  // where the column grows next
-      if (!terms.lower(terms.combine(suffixes[number], prefix), width, frames[number], results[number]))
-        return false;
-      if (++number == frames.size()) return true;
+      terms.lower(terms.combine(suffixes[number], prefix), width, frames[number], results[number]);
+      if (++number == frames.size()) return;
       prefix = terms.combine(prefix, terms.lift(items[width - 1 + number]));
     }
   }

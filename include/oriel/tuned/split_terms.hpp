@@ -1,7 +1,7 @@
 // What `split_path` merges. It keeps the `item` that `take` gives for each value, and `lift`s that to a
 // `state`. `start_block` is shown a block's first frame, and says how many values the others must share.
-// With `shows_missing`, `lower` gives false for a frame with a NaN in it, so rows are first tried as they
-// are.
+// With `shows_missing`, `lowered_all` gives false after a frame with a NaN in it, so rows are first tried as
+// they are.
 #pragma once
 
 #include <cmath>
@@ -41,6 +41,7 @@ class own_terms {
     return detail::lift(*plan_, time, cell);
   }
   static bool took_all() { return true; }
+  static bool lowered_all() { return true; }
   static std::size_t start_block(const item* /*items*/, std::size_t /*count*/) { return 1; }
   ORIEL_DETAIL_INLINE static state lift(const item& one) { return one; }
 
@@ -49,14 +50,13 @@ class own_terms {
   }
 
   template <class Result>
-  ORIEL_DETAIL_INLINE bool lower(const state& all, std::size_t count, const frame& window,
+  ORIEL_DETAIL_INLINE void lower(const state& all, std::size_t count, const frame& window,
                                  Result& result) const {
     if (!Plan::gated || plan_->answers(count)) [[likely]] {
       result = result_t<Plan>(detail::lower(*plan_->aggregator, all, window));
     } else {
       result = unanswered<Result>();
     }
-    return true;
   }
 
   template <class Result>
@@ -102,6 +102,7 @@ class sum_terms {
     return static_cast<double>(detail::value_of(cell));
   }
   [[nodiscard]] bool took_all() const { return suits_; }
+  [[nodiscard]] bool lowered_all() const { return is_finite(witness_); }
 
   /// The anchor is the median of three values, since one far from the rest would cost digits.
   std::size_t start_block([[maybe_unused]] const item* items, [[maybe_unused]] std::size_t count) {
@@ -121,25 +122,23 @@ class sum_terms {
   ORIEL_DETAIL_INLINE static state combine(state earlier, state later) { return earlier + later; }
 
   template <class Result>
-  ORIEL_DETAIL_INLINE bool lower(state all, std::size_t count, const frame& /*window*/,
-                                 Result& result) const {
+  ORIEL_DETAIL_INLINE void lower(state all, std::size_t count, const frame& /*window*/, Result& result) {
     if (count < fewest_) [[unlikely]] {
       result = unanswered<Result>();
-      return true;
+      return;
     }
     const auto size = static_cast<double>(static_cast<std::int64_t>(count));
     double number = 0;
     if constexpr (spreads) {
-      if (!is_finite(size * all.second)) return false;
+      witness_ += size * all.second;
       constexpr auto lost_degrees = static_cast<double>(values_needed(Wanted) - 1);
       number = larger(size * all.second - all.first * all.first, 0) / (size * (size - lost_degrees));
       if constexpr (takes_root(Wanted)) number = std::sqrt(number);
     } else {
-      if (!is_finite(all)) return false;
+      witness_ += all;
       number = Wanted == standard_statistic::avg ? all / size : all;
     }
     result = static_cast<value_t<Result>>(number);
-    return true;
   }
 
   template <class Result>
@@ -151,6 +150,7 @@ class sum_terms {
   std::size_t fewest_;
   std::uint64_t limit_;  // on integers, so that their totals are exact
   double anchor_ = 0;
+  double witness_ = 0;  // a sum that stays finite only if every frame's does
   bool suits_ = true;
 };
 

@@ -71,35 +71,24 @@ class range_cursor {
         return step_forward(anchors[from + number], static_cast<std::uint64_t>(offset));
       };
     };
-    const auto set_first = [](frame& each, std::size_t row, ticks /*time*/) { each.first = row; };
-    const auto set_last = [](frame& each, std::size_t row, ticks /*time*/) { each.last = row; };
     const bool ends_at_row = OwnRows && through_ == 0;
-    const bool ends_by_search = !ends_at_row && through_ > before_;
-    if (!detail::search_each(rows, first_, out, shifted(before_), set_first) ||
-        (ends_by_search && !detail::search_each(rows, last_, out, shifted(through_), set_last)))
-      return 0;
-    const auto start_of = shifted(low_);
-    const auto end_of = shifted(high_);
-    const std::size_t from = row_;
-    const std::size_t least = last_;
+    const auto to_start = static_cast<std::uint64_t>(low_ - before_);
+    const auto to_end = static_cast<std::uint64_t>(high_) - static_cast<std::uint64_t>(before_);
+    const auto set_frame = [=, next = row_ + 1](frame& each, std::size_t number, std::size_t first,
+                                                ticks time) {
+      each = {first, OwnRows ? larger(next + number, first) : first, step_forward(time, to_start),
+              step_forward(time, to_end)};
+    };
+    const auto set_last = [](frame& each, std::size_t /*number*/, std::size_t last, ticks /*time*/) {
+      each.last = larger(last, each.first);
+    };
+    if (!detail::search_each(rows, first_, out, shifted(before_), set_frame)) return 0;
     if (ends_at_row) {
-      // Backwards, so that rows which share a time take their end from the last of them.
-      ticks later = anchors[from + out.size() - 1];
-      std::size_t last = rows.first_after(larger(least, from + out.size()), later);
-      for (std::size_t number = out.size(); number-- > 0;) {
-        const ticks time = anchors[from + number];
-        last = std::exchange(later, time) == time ? last : from + number + 1;
-        const std::size_t first = out[number].first;
-        out[number] = {first, larger(larger(last, least), first), start_of(number), end_of(number)};
-      }
-    } else {
-      for (std::size_t number = 0; frame & each : out) {
-        anchors.prefetch_ahead(from + number + out.size());
-        each = {each.first, larger(ends_by_search ? each.last : least, each.first), start_of(number),
-                end_of(number)};
-        ++number;
-      }
+      if (!all_differ(rows, row_, row_ + out.size())) end_after_ties(rows, out);
+    } else if (!detail::search_each(rows, last_, out, shifted(through_), set_last)) {
+      return 0;
     }
+    if (out.front().last < last_) return 0;  // the rows are out of order
     first_ = out.back().first;
     last_ = out.back().last;
     row_ += out.size();
@@ -113,6 +102,29 @@ class range_cursor {
   void serialize(auto& archive) { archive(row_, first_, last_); }
 
  private:
+  /// Whether no row of `[row, end)` shares its time with the next. It may also give false for huge steps.
+  template <timeline Rows>
+  ORIEL_DETAIL_INLINE static bool all_differ(const Rows& rows, std::size_t row, std::size_t end) {
+    std::uint64_t signs = highest<std::uint64_t>;
+    end = lesser(end, rows.size() - 1);
+    ORIEL_DETAIL_UNROLL
+    for (; row < end; ++row) signs &= distance(rows[row + 1], rows[row]);
+    return signs >> 63U != 0;
+  }
+
+  /// Goes backwards, so that rows which share a time take their end from the last of them.
+  template <timeline Rows>
+  void end_after_ties(const Rows rows, std::span<frame> out) const {
+    const std::size_t from = row_;
+    ticks later = rows[from + out.size() - 1];
+    std::size_t last = rows.first_after(larger(last_, from + out.size()), later);
+    for (std::size_t number = out.size(); number-- > 0;) {
+      const ticks time = rows[from + number];
+      last = std::exchange(later, time) == time ? last : from + number + 1;
+      out[number].last = larger(last, out[number].first);
+    }
+  }
+
   /// The same as `next`, for a frame that reaches past an end of time.
   template <timeline Rows>
   std::optional<frame> next_cut_short(const Rows& rows, ticks time) {

@@ -92,7 +92,9 @@ class scheduled_cursor {
     const auto time_of = [points = windows_, from = number_](std::size_t number) {
       return points[from + number].start;
     };
-    const auto place = [](frame& point, std::size_t row, ticks time) { point = {row, row, time, time}; };
+    const auto place = [](frame& point, std::size_t /*number*/, std::size_t row, ticks time) {
+      point = {row, row, time, time};
+    };
     if (out.empty() || !detail::search_each(rows, first_, out, time_of, place)) return 0;
     first_ = last_ = out.back().first;
     number_ += out.size();

@@ -50,7 +50,7 @@ ORIEL_DETAIL_INLINE std::size_t first_from(const Rows& rows, std::size_t row, ti
   return time == first_tick ? row : rows.first_after(row, time - 1);
 }
 
-/// Calls `found(frame, first, time)` for each frame, with the first row from `row` on that is after
+/// Calls `found(frame, number, first, time)` for each frame, with the first row from `row` on that is after
 /// `time_of(number)`. Gives false if those may go back, as they can where the rows are out of order.
 ///
 /// Each search must wait for the one before, so the frames are cut into parts that take turns. That leaves
@@ -70,7 +70,7 @@ ORIEL_DETAIL_NOINLINE bool search_each(const Rows rows, std::size_t row, std::sp
       from += 2 * std::size_t{rows[from + 1] <= time};
       from += std::size_t{rows[from] <= time};
     }
-    found(frames[number], from, time);
+    found(frames[number], number, from, time);
   };
   const std::size_t part = frames.size() / 4;
   const auto start_of = [&](std::size_t from, std::size_t number) {
@@ -89,7 +89,7 @@ ORIEL_DETAIL_NOINLINE bool search_each(const Rows rows, std::size_t row, std::sp
   }
   for (std::size_t number = 4 * part; number < frames.size(); ++number) {
     fourth = rows.first_after(fourth, time_of(number));
-    found(frames[number], fourth, time_of(number));
+    found(frames[number], number, fourth, time_of(number));
   }
   return row <= starts[0] && second <= starts[1] && third <= starts[2];
 }
