@@ -85,7 +85,7 @@ struct sum_aggregator final {
 
   template <float_rows Rows>
   static std::optional<state<cell_in<Rows>>> lift_run(const Rows& rows, std::size_t first, std::size_t last) {
-    const auto total = detail::total_of_run(rows, first, last);
+    auto total = detail::total_of_run(rows, first, last);
     return total ? std::optional(state<cell_in<Rows>>{*total}) : std::nullopt;
   }
 
@@ -130,7 +130,7 @@ struct avg_aggregator final {
 
   template <float_rows Rows>
   static std::optional<state<cell_in<Rows>>> lift_run(const Rows& rows, std::size_t first, std::size_t last) {
-    const auto total = detail::total_of_run(rows, first, last);
+    auto total = detail::total_of_run(rows, first, last);
     return total ? std::optional(state<cell_in<Rows>>{*total, last - first}) : std::nullopt;
   }
 

@@ -110,7 +110,7 @@ class cursor_cutter {
     const frame* const end = listed + run_frames;
     listed += cursor.list_windows(rows, std::span(listed, run_frames - 1));
     bool more = false;
-    while (const std::optional<frame> found = cursor.next(rows)) {
+    while (std::optional<frame> found = cursor.next(rows)) {
       *listed++ = {found->first, found->last, found->start, found->end};
       if (listed == end || found->last >= row_limit) {
         row_limit_ = found->last + run_rows;

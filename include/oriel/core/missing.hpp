@@ -74,7 +74,7 @@ ORIEL_DETAIL_INLINE bool is_missing([[maybe_unused]] const Cell& cell) {
   if constexpr (optional_cell<Cell>) {
     return !cell.has_value() || detail::is_missing(*cell);
   } else if constexpr (binary_float<Cell>) {
-    return float_bits<Cell>::magnitude(cell) > float_bits<Cell>::infinity;
+    return float_bits<Cell>::of(cell) << 1U > float_bits<Cell>::infinity << 1U;
   } else if constexpr (std::floating_point<Cell>) {
     return detail::is_missing(static_cast<double>(cell));
   } else {

@@ -26,7 +26,7 @@ class checked_cursor {
   explicit checked_cursor(Cursor cursor) : cursor_(std::move(cursor)) {}
 
   ORIEL_DETAIL_INLINE std::optional<frame> next(const timeline auto& rows) {
-    const std::optional<frame> found = cursor_.next(rows);
+    std::optional<frame> found = cursor_.next(rows);  // GCC keeps a const struct out of registers
     if (found) {
       follow(*found, rows.size());
     } else if (Kind == policy_kind::frame && rows.finished() && given_ != rows.size()) {

@@ -27,8 +27,8 @@ class two_stacks {
     merged_type back = std::move(back_);
     // In batch, frames that only grow stay in row order, since a thread may take up their rows in runs of any
     // length.
-    if ((first > 0 || !Source::keeps_rows) && last - last_ >= long_run) {
-      back = with_run(std::move(back), plan, source, last_, last);
+    if (!pane_source<Source> && (first > 0 || !Source::keeps_rows) && last - last_ >= long_run) {
+      back.append(plan, run_of(plan, source, last_, last));
     } else {
       for (std::size_t row = last_; row < last; ++row) detail::append_row(back, plan, source, row);
     }
@@ -51,9 +51,9 @@ class two_stacks {
   static constexpr std::size_t long_run = 8;
 
   template <class Source>
-  ORIEL_DETAIL_NOINLINE static merged_type with_run(merged_type total, const Plan& plan, const Source& source,
-                                                    std::size_t first, std::size_t last) {
-    merged_type held = std::move(total);
+  ORIEL_DETAIL_NOINLINE static merged_type run_of(const Plan& plan, const Source& source, std::size_t first,
+                                                  std::size_t last) {
+    merged_type held;
     const Source nearby = source;  // a local can live in registers
     detail::append_rows(held, plan, nearby, first, last);
     return held;
@@ -82,7 +82,7 @@ class two_stacks {
         if (detail::four_present(source, row - 4)) [[likely]] {
           four = {4, {detail::lift_four(plan, source, row - 4)}};
         } else {
-          four = with_run(four, plan, source, row - 4, row);
+          four = run_of(plan, source, row - 4, row);
         }
         *next++ = suffix = merged_type::merge(plan, four, suffix);
       }

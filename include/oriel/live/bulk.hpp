@@ -81,7 +81,7 @@ class bulk_frames {
       if (most - count_ > 1)
         count_ += key.cursor.list_windows(
             rows, std::span(frames_).subspan(count_, lesser(step, most - count_) - 1));
-      const std::optional<frame> found = key.cursor.next(rows);
+      std::optional<frame> found = key.cursor.next(rows);
       if (!found) return false;
       frames_[count_++] = {found->first, found->last, found->start, found->end};
     }

@@ -68,6 +68,7 @@ struct chunk {
       detail::prefetch_ahead(times, row);
       detail::prefetch_ahead(times, row + stride / 2);
       std::uint64_t bits = distance(previous, tick(row));
+      ORIEL_DETAIL_UNROLL
       for (std::size_t next = 0; next < stride; ++next)
         bits |= distance(tick(row + next), tick(row + next + 1));
       if (bits > short_step || tick(row + stride) < tick(row) || tick(row + stride) > through) break;

@@ -94,7 +94,7 @@ class live_core<Time, Row, Policy, plan_set<Shapes, Leaves...>> {
   }
 
   ORIEL_DETAIL_INLINE results evaluate(state& key, const frame& window) const {
-    const frame places = places_of(key, window);
+    frame places = places_of(key, window);
     return results_of([&](auto leaf) ORIEL_DETAIL_INLINE_LAMBDA {
       return std::get<leaf>(key.engines).evaluate(std::get<leaf>(leaves()), source_of<leaf>(key), places);
     });

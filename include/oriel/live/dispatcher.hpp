@@ -72,7 +72,7 @@ class dispatcher : public key_driver<Key, Core> {
         keys.expect(later->key);
         keys.expect_end(results_.upcoming(keys_ahead)->key);
       }
-      const filed_key next = results_.front();
+      filed_key next = results_.front();
       this->emit(next.key, next.time, detail::delivery_to<Core>(sink, *keys[next.key].key));
       results_.take();
       keys[next.key].has_result = false;
@@ -108,7 +108,7 @@ class dispatcher : public key_driver<Key, Core> {
   ORIEL_DETAIL_NOINLINE void serve(key_number number) {
     wake(number);  // so that, if anything throws, the next call comes back to it
     entry& known = keys[number];
-    const key_status status = this->work_on(number, results_.empty());
+    key_status status = this->work_on(number, results_.empty());
     if (status.state == key_status::is_spent) {
       keys.free(number);
     } else if (status.state == key_status::has_result) {
@@ -136,13 +136,13 @@ class dispatcher : public key_driver<Key, Core> {
     }
     while (by_watermark_.has_due(door.shared.time)) {
       if (const key_number* const later = by_watermark_.upcoming(2 * keys_ahead)) keys.expect(*later);
-      const agenda::item next = by_watermark_.take();
+      agenda::item next = by_watermark_.take();
       if (keys[next.key].due != next.time) continue;
       keys[next.key].due = last_tick;
       visit(next.key);
     }
     while (door.advanced != first_tick && by_advance_.has_due(door.advanced - 1)) {
-      const agenda::item next = by_advance_.take();
+      agenda::item next = by_advance_.take();
       entry& known = keys[next.key];
       if (!known.whole || known.whole->hints.filed_advance != next.time) continue;
       known.whole->hints.filed_advance = last_tick;

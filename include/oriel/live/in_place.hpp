@@ -93,7 +93,8 @@ class in_place_feeder {
     [[nodiscard]] std::size_t size() const { return count; }
     ticks operator[](std::size_t row) const { return time_of(row); }
     [[nodiscard]] ticks time_of(std::size_t row) const { return rows.tick(row - shift); }
-    static void prefetch_ahead(std::size_t /*row*/) {}
+    /// This block's times were read when their order was checked, so it asks for the next one's.
+    void prefetch_ahead(std::size_t row) const { detail::prefetch_ahead(rows.times, row - shift + block); }
     [[nodiscard]] std::size_t first_after(std::size_t row, ticks time, std::size_t /*count*/) const {
       return detail::search_after(*this, lesser(row, count), time);
     }
@@ -121,7 +122,7 @@ class in_place_feeder {
     frames_.clear();
     frames_.reserve(most_held);
     while (frames_.size() <= block) {
-      const std::optional<frame> found = cursor.next(timeline);
+      std::optional<frame> found = cursor.next(timeline);
       if (!found) break;
       detail::require_reportable<Core>(*found);
       frames_.push_back({found->first - shift_, found->last - shift_, found->start, found->end});

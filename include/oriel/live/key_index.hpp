@@ -28,7 +28,7 @@ class hashed_index {
       return no_entry;
     const std::uint32_t hash = hash_of(key);
     for (std::size_t at = home(hash);; at = next(at)) {
-      const cell here = cells_[at];
+      const cell& here = cells_[at];
       if (here.number == no_entry) [[unlikely]]
         return no_entry;
       if (here.hash != hash) [[unlikely]]

@@ -42,7 +42,7 @@ class keyed_stream {
             [[likely]] {
           all_.door.shared.time = tick;
           ++all_.door.counters.accepted;
-          packed.newest.add(all_.core.leaves(), tick, all_.core.project(value));
+          packed.newest.add_through(all_.core.leaves(), tick, all_.core.project(value), tick);
           return arrival::accepted;
         }
       }

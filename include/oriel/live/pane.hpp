@@ -49,7 +49,13 @@ struct pane<Layout, std::tuple<Plans...>> {
   [[no_unique_address]] typename Layout::read_type read{};  // of its first row
 
   ORIEL_DETAIL_INLINE void add(const plans& all, ticks time, const typename Layout::cells& row) {
-    last = Layout::commutes ? larger(last, time) : time;
+    add_through(all, time, row, Layout::commutes ? larger(last, time) : time);
+  }
+
+  /// `latest` is the latest of all its times, with this row's.
+  ORIEL_DETAIL_INLINE void add_through(const plans& all, ticks time, const typename Layout::cells& row,
+                                       ticks latest) {
+    last = latest;
     ++end;
     Layout::each([&](auto place) ORIEL_DETAIL_INLINE_LAMBDA {
       const auto& cell = Layout::template cell<place>(row);

@@ -96,7 +96,7 @@ class progress {
   /// Calls `take(start, end, results)` with the result that is ready. If an aggregator throws, the window is
   /// lost; if `take` does, the result stays ready.
   void emit(auto take) const {
-    const frame window = key_->found.front();
+    frame window = key_->found.front();
     auto results = detail::mending(
         [&] {
           detail::require_reportable<Core>(window);
@@ -176,7 +176,7 @@ class progress {
     rows.waits = &key.hints.waits;
     const std::uint64_t skipped = *rows.skipped;
     key.found.reserve(key.found.size() + 1);  // first, so that no window is lost for want of memory
-    const std::optional<frame> window = key.cursor.next(rows);
+    std::optional<frame> window = key.cursor.next(rows);
     if (*rows.skipped != skipped) key.replayable = false;
     if (window) {
       key.found.push({window->first, window->last, window->start, window->end});

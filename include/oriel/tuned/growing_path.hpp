@@ -83,8 +83,8 @@ class growing_path {
                                               std::size_t row) {
     const auto& own = *plan.aggregator;
     if constexpr (group == 1) return own.combine(total, lift(plan, source, row));
-    const state front = own.combine(lift(plan, source, row), lift(plan, source, row + 1));
-    const state back = own.combine(lift(plan, source, row + 2), lift(plan, source, row + 3));
+    state front = own.combine(lift(plan, source, row), lift(plan, source, row + 1));
+    state back = own.combine(lift(plan, source, row + 2), lift(plan, source, row + 3));
     return own.combine(total, state(own.combine(front, back)));
   }
 

@@ -24,7 +24,7 @@ class min_rows_cursor : public Cursor {
 
   ORIEL_DETAIL_INLINE std::optional<frame> next(const timeline auto& rows) {
     for (;;) {
-      const std::optional<frame> found = Cursor::next(rows);
+      std::optional<frame> found = Cursor::next(rows);
       if (!found || !is_short(*found)) [[likely]]
         return found;
       if constexpr (provides::skip_to<Cursor>)

@@ -57,7 +57,7 @@ class scheduled_cursor {
         first_ = rows.size();
         break;
       }
-      const placement window = windows_[number_];
+      placement window = windows_[number_];
       if constexpr (!Schedule::points) {
         first_ = first_from(rows, first_, window.held.from);
         if (!keep_empty_ && (first_ == rows.size() || rows[first_] > window.held.through)) {

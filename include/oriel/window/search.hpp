@@ -22,11 +22,15 @@ ORIEL_DETAIL_NOINLINE std::size_t search_far(const Rows rows, std::size_t row, t
   constexpr std::size_t even_strides = 32;
   const std::size_t size = rows.size();
   std::size_t stride = 2 * search_probe;
-  for (std::size_t taken = 0; row + stride <= size && rows[row + stride - 1] <= time; ++taken) {
+  for (const std::size_t end = lesser(row + even_strides * stride, size); row + stride <= end;
+       row += stride) {
+    if (rows[row + stride - 1] > time) {
+      row += search_probe * std::size_t{rows[row + search_probe - 1] <= time};
+      return detail::search_near(rows, row, time);
+    }
     rows.prefetch_ahead(row);
-    row += stride;
-    if (taken >= even_strides) stride *= 2;
   }
+  for (; row + stride <= size && rows[row + stride - 1] <= time; stride *= 2) row += stride;
   while (stride > search_probe) {
     stride /= 2;
     if (row + stride <= size) row += stride * std::size_t{rows[row + stride - 1] <= time};
