@@ -66,7 +66,7 @@ struct float_bits {
 };
 
 ORIEL_DETAIL_INLINE constexpr bool is_finite(const double& value) {
-  return float_bits<double>::of(value) << 1U >> 53U != 0x7ffU;  // it needs no register for a mask
+  return float_bits<double>::of(value) << 1U < float_bits<double>::infinity << 1U;  // no sign, and no mask
 }
 
 template <class Cell>
