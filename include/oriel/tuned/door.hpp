@@ -96,17 +96,21 @@ ORIEL_DETAIL_INLINE bool copy_pairs(const field_path<Outer, both_fields<FirstOf,
   return true;
 }
 
+/// Which rows a copy asks for as it goes: those that it will soon come to, or the first half of the next
+/// copy's.
+enum class asks_for { own_rows, half_of_next };
+
 /// Copies rows `[first, last)`, the second of a pair to `second` places after the first. Gives false for
 /// an integer beyond `limit`.
-template <class Real, class Source>
+template <asks_for Wanted = asks_for::own_rows, class Real, class Source>
 ORIEL_DETAIL_NOINLINE bool copy_numbers(const Source source, std::size_t first, std::size_t last, Real* to,
                                         std::uint64_t limit, std::size_t second = 0) {
   using cell_type = typename Source::cell_type;
   constexpr std::size_t group = copied_together;
   const Real absent = missing<Real>();
   bool within = true;
-  for (; first + group <= last; first += group, to += group) {
-    source.prefetch_ahead(first);
+  for (std::size_t later = last; first + group <= last; first += group, to += group, later += group / 2) {
+    source.prefetch_ahead(Wanted == asks_for::own_rows ? first : later);
     if constexpr (plain_number<cell_type>) {
       // Reading a group before any of it is written lets compilers turn both loops into vectors.
       cell_type cells[group];

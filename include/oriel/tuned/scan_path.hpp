@@ -19,7 +19,7 @@ concept scanned_plan = standard_plan<Plan> && kind_for<Plan> != scan_kind::none 
 
 /// `count` rows from `origin` on, as a kernel reads them; those past the ends of the series are missing. Null
 /// if an integer is beyond `limit`.
-template <class Real, class Source>
+template <class Real, asks_for Wanted = asks_for::own_rows, class Source>
 const Real* padded_rows(const Source& source, std::int64_t origin, std::size_t count, std::uint64_t limit,
                         scratch& spare) {
   const auto first = static_cast<std::size_t>(row_reach::cut(-origin, count));
@@ -36,8 +36,9 @@ const Real* padded_rows(const Source& source, std::int64_t origin, std::size_t c
     for (std::size_t at = last; at < count; ++at) column[at] = absent;
   }
   const auto from = static_cast<std::size_t>(row_reach::cut(origin, source.size()));
-  return tuned::copy_numbers(source, from, from + (last - first), rows + first, limit, count) ? rows
-                                                                                              : nullptr;
+  const bool copied =
+      tuned::copy_numbers<Wanted>(source, from, from + (last - first), rows + first, limit, count);
+  return copied ? rows : nullptr;
 }
 
 /// Feeds a run of row frames to the scanning kernel, each at its full width.
@@ -108,15 +109,22 @@ class scan_path {
                     (frames[0].last + scan_rows_ahead) * sizeof(real), sizeof(real),
                     reinterpret_cast<const char*>(columns.second)};
     } else {
-      work.rows = tuned::padded_rows<real>(source, frames.origin(), rows, limit, copied_);
+      // Where the scan has no time to ask for all of the next rows, the copy asks for half, so that memory is
+      // never idle.
+      [[maybe_unused]] const auto memory = detail::memory_of(source.rows.values);
+      constexpr std::size_t bytes = sizeof(std::remove_pointer_t<decltype(memory)>);
+      constexpr std::size_t most = most_bytes_ahead(kind);
+      constexpr bool halves = most < bytes && bytes <= 2 * most;
+      if constexpr (std::is_pointer_v<decltype(memory)>) {
+        const std::size_t next = frames[0].last + frames.size() + scan_rows_ahead / 2;
+        work.ahead = {reinterpret_cast<const char*>(memory),
+                      (halves ? next + frames.size() / 2 : next) * bytes,
+                      halves ? bytes / 2 : lesser(bytes, most), reinterpret_cast<const char*>(memory)};
+      }
+      constexpr asks_for by_copy = halves ? asks_for::half_of_next : asks_for::own_rows;
+      work.rows = tuned::padded_rows<real, by_copy>(source, frames.origin(), rows, limit, copied_);
       if (work.rows == nullptr) return false;
       work.second = work.rows + (is_paired(kind) ? rows : 0);
-      [[maybe_unused]] const auto memory = detail::memory_of(source.rows.values);
-      if constexpr (std::is_pointer_v<decltype(memory)>) {
-        const std::size_t next_read = frames[0].last + frames.size() + scan_rows_ahead / 2;
-        work.ahead = {reinterpret_cast<const char*>(memory), next_read * sizeof *memory,
-                      lesser(sizeof *memory, most_bytes_ahead(kind)), reinterpret_cast<const char*>(memory)};
-      }
     }
     if (!tuned::scan_rows<kind>(work, memory_)) return false;
     tuned::deliver(work.results, work.count, results);
