@@ -98,10 +98,11 @@ class signal {
     const double share = static_cast<double>(lesser(since, until)) / static_cast<double>(since + until);
     const double ends[] = {before.value, after.value};
     const std::size_t nearer = until < since ? 1 : 0;
-    double step = (ends[nearer ^ 1U] - ends[nearer]) * share;
+    const double rise = ends[nearer ^ 1U] - ends[nearer];
+    double step = rise * share;
     keep_unfused(step);
     result = static_cast<result_type>(ends[nearer] + step);
-    return is_finite(step);
+    return is_finite(rise);  // which need not wait for the division
   }
 
   /// The area from one sample to the next.
