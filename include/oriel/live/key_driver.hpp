@@ -265,7 +265,11 @@ class key_driver : public key_store<Key, Core> {
   ticks bring(key_number number, ticks through) {
     state& key = *keys[number].whole;
     key.hints.wakes_at = first_tick;
-    return keys.inbox_of(number).move_to(key.waiting, through);
+    if constexpr (Core::commutes) {
+      return keys.inbox_of(number).move_to(key.waiting, through);  // few of its rows come this way
+    } else {
+      return keys.inbox_of(number).deal_to(key.waiting, through);
+    }
   }
 
   /// Moves a few waiting rows to the inbox, where they are all that keeps the key open.

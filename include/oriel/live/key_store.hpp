@@ -23,12 +23,12 @@ class key_store {
   key_store(tolerance allowed, Core given)
       : core(std::move(given)), door{allowed, core.fresh_cursor().reportable()} {}
 
-  [[nodiscard]] ORIEL_DETAIL_NOINLINE ticks own_watermark(key_number number) const {
+  [[nodiscard]] ORIEL_DETAIL_INLINE ticks own_watermark(key_number number) const {
     return larger(door.behind(keys.latest(number)), keys[number].advanced());
   }
 
   [[nodiscard]] ORIEL_DETAIL_INLINE ticks watermark_of(key_number number) const {
-    return door.allowed.per_key ? larger(own_watermark(number), door.shared.time) : door.shared.time;
+    return door.allowed.per_key ? later_watermark(number) : door.shared.time;
   }
 
   [[nodiscard]] outlook outlook_of(key_number number) const {
@@ -79,6 +79,10 @@ class key_store {
   }
 
  private:
+  [[nodiscard]] ORIEL_DETAIL_NOINLINE ticks later_watermark(key_number number) const {
+    return larger(own_watermark(number), door.shared.time);
+  }
+
   ORIEL_DETAIL_NOINLINE void unpack(entry& known) {
     known.packed.unpack(known.form, core, spare());
     known.whole = std::move(spare_);
