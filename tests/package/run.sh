@@ -38,7 +38,6 @@ version=$(./consumer)
 version=${version#oriel }
 
 consume add_subdirectory "$scratch/oriel"
-consume_compiled add_subdirectory
 
 git -C oriel init --quiet --initial-branch main
 git -C oriel add .
