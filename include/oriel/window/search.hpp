@@ -65,6 +65,7 @@ ORIEL_DETAIL_NOINLINE bool search_each(const Rows rows, std::size_t row, std::sp
   const std::size_t roomy = larger(rows.size(), 7) - 7;
   const auto find = [&](std::size_t& from, std::size_t number) ORIEL_DETAIL_INLINE_LAMBDA {
     const ticks time = time_of(number);
+    // NOLINTNEXTLINE(bugprone-branch-clone): apart, so that GCC keeps the likely case in line
     if (from >= roomy) [[unlikely]] {
       from = detail::search_far(rows, from, time);
     } else if (rows[from + 7] <= time) [[unlikely]] {
