@@ -77,7 +77,7 @@ struct inbox {
     return earliest;
   }
 
-  /// Likewise, but to `take`, which must not throw.
+  /// As `move_to`, but to `take`, which must not throw.
   ticks remove(ticks through, auto take) {
     ticks earliest = last_tick;
     std::size_t kept = 0;

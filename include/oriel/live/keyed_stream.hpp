@@ -155,7 +155,7 @@ class keyed_stream {
   ORIEL_DETAIL_NOINLINE arrival take(key_view_t<Key> key, key_number number, ticks time,
                                      const row_type& value, Sink& sink) {
     watermark mark = all_.door.shared;
-    if (number != no_entry && all_.door.allowed.per_key)
+    if (number != no_entry && all_.door.allowed.per_key)  // `watermark_of` would cost each row a call
       mark = {larger(all_.own_watermark(number), mark.time), true};
     const arrival outcome = all_.door.admit(time, mark);
     if (!gate::keeps(outcome)) [[unlikely]]
