@@ -343,4 +343,23 @@ TEST_CASE("string keys are found by string_view, with chrono times") {
   CHECK(seen == "ann 32000 2");
 }
 
+struct explicitly_made {
+  explicit explicitly_made() = default;
+  double level = 0;
+};
+
+TEST_CASE("a row may have an explicit default constructor") {
+  const auto newest = whole_window([](std::span<const explicitly_made> rows) { return rows.back().level; });
+  auto bins = make_stream<ticks, explicitly_made>(lateness(2), tumbling(10), newest);
+  std::vector<double> seen;
+  const auto sink = [&](ticks /*start*/, ticks /*end*/, double level) { seen.push_back(level); };
+  for (const ticks time : {4, 3, 12}) {
+    explicitly_made row;
+    row.level = as_number(time);
+    bins.push(time, row, sink);
+  }
+  bins.flush(sink);
+  CHECK(seen == std::vector<double>{4, 12});
+}
+
 }  // namespace stream_test

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <oriel/container/pack.hpp>
 #include <oriel/core/error.hpp>
 #include <oriel/core/missing.hpp>
 #include <oriel/core/time.hpp>
@@ -105,6 +106,8 @@ class archive_base {
       self().group("(", ")", [&] {
         for (auto& each : item) (*this)(each);
       });
+    } else if constexpr (is_pack<T>) {
+      self().group("(", ")", [&] { item.apply(*this); });
     } else if constexpr (tuple_type<T>) {
       self().group("(", ")", [&] { std::apply([&](auto&... each) { (*this)(each...); }, item); });
     } else if constexpr (growing_container<T>) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <oriel/container/pack.hpp>
 #include <oriel/engine/select.hpp>
 #include <oriel/engine/source.hpp>
 #include <oriel/protocol/frames.hpp>
@@ -81,13 +82,13 @@ class bulk_engines {
   using tuned_paths = tuned::paths<Frames, Plans...>;
 
  public:
-  explicit bulk_engines(std::tuple<Plans...> plans) : plans_(std::move(plans)) {}
+  explicit bulk_engines(pack<Plans...> plans) : plans_(std::move(plans)) {}
 
   /// The next frames are over other rows.
   template <std::size_t I = 0>
   void forget() {
     tuned_.template forget<I>();
-    std::get<I>(general_).forget(std::get<I>(plans_));
+    detail::get<I>(general_).forget(detail::get<I>(plans_));
     if constexpr (I + 1 < sizeof...(Plans)) forget<I + 1>();
   }
 
@@ -96,9 +97,9 @@ class bulk_engines {
   template <std::size_t I = 0, class Rows, class Results>
   void fill(const Rows& rows, const Frames& frames, bool only_grows, const Results& results) {
     if (frames.size() == 0) return;
-    if (!fill_by_rank(std::get<I>(plans_), rows, frames, only_grows, std::get<I>(results)) &&
+    if (!fill_by_rank(detail::get<I>(plans_), rows, frames, only_grows, std::get<I>(results)) &&
         tuned_.template fill<I>(plans_, rows, frames, only_grows, results) == tuned::method::declined)
-      std::get<I>(general_).fill(std::get<I>(plans_), rows, frames, only_grows, std::get<I>(results));
+      detail::get<I>(general_).fill(detail::get<I>(plans_), rows, frames, only_grows, std::get<I>(results));
     if constexpr (I + 1 < sizeof...(Plans)) fill<I + 1>(rows, frames, only_grows, results);
   }
 
@@ -113,10 +114,9 @@ class bulk_engines {
     return true;
   }
 
-  std::tuple<Plans...> plans_;
+  pack<Plans...> plans_;
   tuned_paths tuned_;
-  std::tuple<
-      std::conditional_t<tuned_paths::template never_declines<Plans>(), no_runner, engine_runner<Plans>>...>
+  pack<std::conditional_t<tuned_paths::template never_declines<Plans>(), no_runner, engine_runner<Plans>>...>
       general_;
 };
 

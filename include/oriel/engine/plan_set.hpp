@@ -17,13 +17,12 @@
 namespace oriel::detail {
 
 /// The results of `shapes`, whose leaves' results stand in `leaves` from place `At` on.
-template <std::size_t At, template <class...> class List, class... Shapes>
-ORIEL_DETAIL_INLINE auto assemble(const List<Shapes...>& shapes, auto& leaves) {
-  using std::get;
+template <std::size_t At, class... Shapes>
+ORIEL_DETAIL_INLINE auto assemble(const pack<Shapes...>& shapes, auto& leaves) {
   return [&]<std::size_t... I>(std::index_sequence<I...>) {
     constexpr auto before = [](std::size_t place) { return ((I < place ? Shapes::leaves : 0) + ... + At); };
-    return std::tuple<decltype(get<I>(shapes).template result<before(I)>(leaves))...>{
-        get<I>(shapes).template result<before(I)>(leaves)...};
+    return std::tuple<decltype(detail::get<I>(shapes).template result<before(I)>(leaves))...>{
+        detail::get<I>(shapes).template result<before(I)>(leaves)...};
   }(std::index_sequence_for<Shapes...>{});
 }
 
@@ -75,22 +74,28 @@ struct plan_set {
   using results = decltype(detail::assemble<0>(std::declval<const Shapes&>(), std::declval<leaf_results&>()));
   static constexpr bool reads_signal = any_reads_signal<Leaves...>;
   static constexpr bool derives =
-      !std::same_as<Shapes, std::tuple<std::conditional_t<true, leaf_shape, Leaves>...>>;
+      !std::same_as<Shapes, pack<std::conditional_t<true, leaf_shape, Leaves>...>>;
 
   [[no_unique_address]] Shapes shapes;
-  std::tuple<Leaves...> leaves;
+  pack<Leaves...> leaves;
 };
 
 template <class Shapes, class... Leaves>
-constexpr plan_set<Shapes, Leaves...> plan_set_of(Shapes shapes, std::tuple<Leaves...> leaves) {
+constexpr plan_set<Shapes, Leaves...> plan_set_of(Shapes shapes, pack<Leaves...> leaves) {
   return {std::move(shapes), std::move(leaves)};
 }
+
+/// One aggregator of a call.
+template <class Shape, class Leaves>
+struct unwrapped {
+  Shape shape;
+  Leaves leaves;
+};
 
 template <class Given>
 concept interpolates = requires(const Given& given) { aggregator_for(given); };
 
-/// Gives one aggregator's shape and the tuple of its leaves. `OnGrid` is true for `resample`, which takes
-/// interpolations where the others take aggregators.
+/// `OnGrid` is true for `resample`, which takes interpolations where the others take aggregators.
 template <class Time, class Row, bool OnGrid, bool Gated = false, class Given, class Path = whole_row>
 constexpr auto unwrap(const Given& given, Path path = {}, std::size_t fewest = 0) {
   using cell = std::remove_cvref_t<std::invoke_result_t<const Path&, const Row&>>;
@@ -105,9 +110,10 @@ constexpr auto unwrap(const Given& given, Path path = {}, std::size_t fewest = 0
         given.inner, field_path<Path, projection>{std::move(path), assignable(given.projection)}, fewest);
   } else if constexpr (is_derived<Given>) {
     const auto join = [&](auto... parts) {
-      using shape = derived_shape<decltype(given.function), decltype(parts.first)...>;
-      return std::pair{shape{assignable(given.function), {std::move(parts.first)...}},
-                       std::tuple_cat(std::move(parts.second)...)};
+      using shape = derived_shape<decltype(given.function), decltype(parts.shape)...>;
+      auto leaves = detail::joined(std::move(parts.leaves)...);
+      return unwrapped<shape, decltype(leaves)>{{assignable(given.function), {std::move(parts.shape)...}},
+                                                std::move(leaves)};
     };
     return std::apply(
         [&](const auto&... each) {
@@ -125,9 +131,8 @@ constexpr auto unwrap(const Given& given, Path path = {}, std::size_t fewest = 0
         !interpolates<Given>,
         "oriel: an interpolation is no aggregator; use resample, or wrap it as value_at_start(linear)");
     using leaf = plan<Time, cell, bound_t<Given, value_t<cell>, Time>, Path, Gated>;
-    return std::pair{leaf_shape{},
-                     std::tuple<leaf>{leaf{assignable(oriel::bound_to<value_t<cell>, Time>(given)),
-                                           std::move(path), fewest}}};
+    return unwrapped<leaf_shape, pack<leaf>>{
+        {}, {leaf{assignable(oriel::bound_to<value_t<cell>, Time>(given)), std::move(path), fewest}}};
   }
 }
 
@@ -135,8 +140,8 @@ template <class Time, class Row, bool OnGrid, class... Given>
 constexpr auto make_plans(const Given&... given) {
   static_assert(sizeof...(Given) > 0, "oriel: name at least one aggregator or interpolation, such as avg()");
   return [](auto... each) {
-    return detail::plan_set_of(std::tuple<decltype(each.first)...>{std::move(each.first)...},
-                               std::tuple_cat(std::move(each.second)...));
+    return detail::plan_set_of(pack<decltype(each.shape)...>(std::move(each.shape)...),
+                               detail::joined(std::move(each.leaves)...));
   }(detail::unwrap<Time, Row, OnGrid>(given)...);
 }
 

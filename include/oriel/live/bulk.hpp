@@ -21,7 +21,7 @@ concept computes_in_bulk = !Core::paned && !Core::reads_signal;
 
 template <std::size_t Place>
 struct stored_cell {
-  const auto& operator()(const auto& cells) const { return std::get<Place>(cells); }
+  const auto& operator()(const auto& cells) const { return detail::get<Place>(cells); }
   [[nodiscard]] static bool same_as(const stored_cell& /*other*/) { return true; }
 };
 
@@ -48,8 +48,8 @@ auto over_stored_cells(const plan_set<Shapes, Leaves...>& plans) {
         leaf.aggregator, {}, leaf.fewest};
   };
   return [&]<std::size_t... I>(std::index_sequence<I...>) {
-    return detail::plan_set_of(plans.shapes, std::tuple{moved(std::integral_constant<std::size_t, I>{},
-                                                              std::get<I>(plans.leaves))...});
+    return detail::plan_set_of(
+        plans.shapes, pack{moved(std::integral_constant<std::size_t, I>{}, detail::get<I>(plans.leaves))...});
   }(std::index_sequence_for<Leaves...>{});
 }
 

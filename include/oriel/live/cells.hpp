@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <optional>
+#include <oriel/container/pack.hpp>
 #include <oriel/engine/checked_cursor.hpp>
 #include <oriel/engine/merged.hpp>
 #include <oriel/engine/plan.hpp>
@@ -28,7 +29,7 @@ struct layout_of;
 
 template <class Row, class Reader, std::size_t... I, class... Plans>
 struct layout_of<Row, Reader, std::index_sequence<I...>, Plans...> {
-  using plans = std::tuple<Plans...>;
+  using plans = pack<Plans...>;
   using time_type = typename std::tuple_element_t<0, plans>::time_type;
   static constexpr bool keeps_whole = (reads_whole_row<Plans> || ...);
   static constexpr bool commutes =
@@ -43,27 +44,27 @@ struct layout_of<Row, Reader, std::index_sequence<I...>, Plans...> {
 
   /// The row itself, shared by the aggregators with no projection; `read_type`; and a cell for each other.
   using cells =
-      std::tuple<std::conditional_t<keeps_whole, Row, nothing<0>>, read_type,
-                 std::conditional_t<reads_whole_row<Plans>, nothing<I + 2>, typename Plans::cell_type>...>;
+      pack<std::conditional_t<keeps_whole, Row, nothing<0>>, read_type,
+           std::conditional_t<reads_whole_row<Plans>, nothing<I + 2>, typename Plans::cell_type>...>;
 
   /// For each aggregator of the signal, the last sample among the rows that have been dropped.
   using dropped_samples =
-      std::tuple<std::conditional_t<Plans::reads_signal,
-                                    std::optional<signal_sample<typename Plans::value_type>>, nothing<I>>...>;
+      pack<std::conditional_t<Plans::reads_signal, std::optional<signal_sample<typename Plans::value_type>>,
+                              nothing<I>>...>;
 
   ORIEL_DETAIL_INLINE static cells project(const auto& all, const Reader& read, const Row& row) {
     return {kept<keeps_whole, 0>(whole_row{}, row), kept<cursor_reads, 1>(read, row),
-            kept<!reads_whole_row<Plans>, I + 2>(std::get<I>(all).path, row)...};
+            kept<!reads_whole_row<Plans>, I + 2>(detail::get<I>(all).path, row)...};
   }
 
   template <std::size_t Place>
   ORIEL_DETAIL_INLINE static const auto& cell(const cells& row) {
-    return std::get<(reads_whole_row<std::tuple_element_t<Place, plans>> ? 0 : Place + 2)>(row);
+    return detail::get<(reads_whole_row<std::tuple_element_t<Place, plans>> ? 0 : Place + 2)>(row);
   }
 
   /// Whether no aggregator is shown this row.
   static bool is_blank(const plans& all, const cells& row) {
-    return !(detail::takes(std::get<I>(all), cell<I>(row)) || ...);
+    return !(detail::takes(detail::get<I>(all), cell<I>(row)) || ...);
   }
 
   /// Calls `visit` with each aggregator's place, as a constant.

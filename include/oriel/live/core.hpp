@@ -63,7 +63,7 @@ class live_core<Time, Row, Policy, plan_set<Shapes, Leaves...>> {
   static constexpr bool replays_panes = paned && cursor_type::merges_by_time && !layout::cursor_reads;
   static constexpr bool engines_absorb = per_row && (absorbs_rows<Leaves> && ...);
   using store_type = std::conditional_t<paned, pane_store<layout>, row_store<layout>>;
-  using state = key_state<cursor_type, store_type, cells, std::tuple<live_engine_t<Leaves, per_row>...>>;
+  using state = key_state<cursor_type, store_type, cells, pack<live_engine_t<Leaves, per_row>...>>;
 
   live_core(const Policy& policy, plans_type plans)
       : plans_(std::move(plans)),
@@ -73,7 +73,7 @@ class live_core<Time, Row, Policy, plan_set<Shapes, Leaves...>> {
         policy_(described_type(policy)) {}
 
   [[nodiscard]] const plans_type& plans() const { return plans_; }
-  [[nodiscard]] const std::tuple<Leaves...>& leaves() const { return plans_.leaves; }
+  [[nodiscard]] const pack<Leaves...>& leaves() const { return plans_.leaves; }
   [[nodiscard]] const cursor_type& fresh_cursor() const { return fresh_; }
   [[nodiscard]] const auto& policy() const { return *policy_; }
   /// For a policy with `offsets`.
@@ -96,7 +96,8 @@ class live_core<Time, Row, Policy, plan_set<Shapes, Leaves...>> {
   ORIEL_DETAIL_INLINE results evaluate(state& key, const frame& window) const {
     frame places = places_of(key, window);
     return results_of([&](auto leaf) ORIEL_DETAIL_INLINE_LAMBDA {
-      return std::get<leaf>(key.engines).evaluate(std::get<leaf>(leaves()), source_of<leaf>(key), places);
+      return detail::get<leaf>(key.engines)
+          .evaluate(detail::get<leaf>(leaves()), source_of<leaf>(key), places);
     });
   }
 
@@ -104,7 +105,7 @@ class live_core<Time, Row, Policy, plan_set<Shapes, Leaves...>> {
   results evaluate(const typename store_type::item& only, const frame& window) const {
     return results_of([&](auto leaf) ORIEL_DETAIL_INLINE_LAMBDA {
       return std::tuple_element_t<leaf, decltype(state::engines)>::finish(
-          std::get<leaf>(leaves()), std::get<leaf>(only.parts).all, window);
+          detail::get<leaf>(leaves()), detail::get<leaf>(only.parts).all, window);
     });
   }
 
@@ -145,9 +146,9 @@ class live_core<Time, Row, Policy, plan_set<Shapes, Leaves...>> {
   [[nodiscard]] ticks forgets_at([[maybe_unused]] const typename layout::dropped_samples& samples) const {
     ticks time = first_tick;
     layout::each([&]([[maybe_unused]] auto leaf) {
-      if constexpr (std::tuple_element_t<leaf, std::tuple<Leaves...>>::reads_signal) {
-        if (!std::get<leaf>(samples)) return;
-        const ticks last = std::get<leaf>(leaves()).aggregator->matters_until(*std::get<leaf>(samples));
+      if constexpr (std::tuple_element_t<leaf, pack<Leaves...>>::reads_signal) {
+        if (!detail::get<leaf>(samples)) return;
+        const ticks last = detail::get<leaf>(leaves()).aggregator->matters_until(*detail::get<leaf>(samples));
         const ticks reach = fresh_.reach_back();
         time = larger(time, reach == last_tick ? last_tick : saturating_add(last, reach + 1));
       }
@@ -191,35 +192,37 @@ class live_core<Time, Row, Policy, plan_set<Shapes, Leaves...>> {
 
   ORIEL_DETAIL_INLINE void each(state& key, auto visit) const {
     layout::each([&](auto leaf) ORIEL_DETAIL_INLINE_LAMBDA {
-      visit(std::get<leaf>(leaves()), std::get<leaf>(key.engines), source_of<leaf>(key));
+      visit(detail::get<leaf>(leaves()), detail::get<leaf>(key.engines), source_of<leaf>(key));
     });
   }
 
   ORIEL_DETAIL_INLINE static frame places_of(const state& key, const frame& window) {
-    return {key.store.place_of(window.first), key.store.place_of(window.last), window.start, window.end};
+    const std::size_t first = key.store.place_of(window.first);
+    const bool is_point = kind == policy_kind::grid && window.last == window.first;
+    return {first, is_point ? first : key.store.place_of(window.last), window.start, window.end};
   }
 
   /// The first row that some engine would need again, in frames that only grow.
   static std::size_t absorbed([[maybe_unused]] const state& key) {
     std::size_t row = engines_absorb ? key.store.size() : 0;
     if constexpr (engines_absorb)
-      layout::each([&](auto leaf) { row = lesser(row, std::get<leaf>(key.engines).taken()); });
+      layout::each([&](auto leaf) { row = lesser(row, detail::get<leaf>(key.engines).taken()); });
     return row;
   }
 
   /// The places before `end` are about to be dropped.
   template <std::size_t I>
   ORIEL_DETAIL_INLINE void release([[maybe_unused]] state& key, [[maybe_unused]] std::size_t end) const {
-    using plan = std::tuple_element_t<I, std::tuple<Leaves...>>;
+    using plan = std::tuple_element_t<I, pack<Leaves...>>;
     if constexpr (plan::form == aggregator_form::incremental || plan::reads_signal)
-      std::get<I>(key.engines).release(source_of<I>(key), end);
+      detail::get<I>(key.engines).release(source_of<I>(key), end);
     if constexpr (plan::reads_signal) {
       const auto source = source_of<I>(key);
       signal_sample<typename plan::value_type> last;
       while (end > source.oldest() &&
-             !detail::read_sample<true>(std::get<I>(leaves()), source, end - 1, last))
+             !detail::read_sample<true>(detail::get<I>(leaves()), source, end - 1, last))
         --end;
-      if (end > source.oldest()) std::get<I>(key.store.dropped) = std::move(last);
+      if (end > source.oldest()) detail::get<I>(key.store.dropped) = std::move(last);
     }
   }
 

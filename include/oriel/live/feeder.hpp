@@ -69,11 +69,11 @@ class pane_feeder {
     auto parts = remakes ? decltype(newest.parts)() : newest.parts;
     const std::size_t from = remakes ? first - 1 : first;
     Core::layout::each([&](auto leaf) {
-      const auto& plan = std::get<leaf>(core_->leaves());
+      const auto& plan = detail::get<leaf>(core_->leaves());
       const chunk_source<Chunk, std::remove_cvref_t<decltype(plan)>> source{rows, &plan};
-      detail::append_rows(std::get<leaf>(parts).all, plan, source, from, last);
-      if constexpr (requires { std::get<leaf>(parts).values; }) {
-        for (std::size_t row = from; row < last; ++row) std::get<leaf>(parts).count(source.cell(row));
+      detail::append_rows(detail::get<leaf>(parts).all, plan, source, from, last);
+      if constexpr (requires { detail::get<leaf>(parts).values; }) {
+        for (std::size_t row = from; row < last; ++row) detail::get<leaf>(parts).count(source.cell(row));
       }
     });
     newest.parts = std::move(parts);

@@ -104,7 +104,7 @@ class in_place_feeder {
   [[nodiscard]] bool is_sample([[maybe_unused]] std::size_t row) const {
     bool all = true;
     Core::layout::each([&](auto leaf) {
-      [[maybe_unused]] const auto& plan = std::get<leaf>(core_->leaves());
+      [[maybe_unused]] const auto& plan = detail::get<leaf>(core_->leaves());
       if constexpr (std::remove_cvref_t<decltype(plan)>::reads_signal)
         all = all && detail::takes(plan, plan.path(rows_.value(row)));
     });
@@ -145,8 +145,8 @@ class in_place_feeder {
     Core::layout::each([&](auto leaf) {
       using plan_type = std::tuple_element_t<leaf, typename Core::layout::plans>;
       if constexpr (plan_type::reads_signal) {
-        const plan_type& plan = std::get<leaf>(core_->leaves());
-        auto& sample = std::get<leaf>(store.dropped).emplace();
+        const plan_type& plan = detail::get<leaf>(core_->leaves());
+        auto& sample = detail::get<leaf>(store.dropped).emplace();
         std::size_t row = first - 1;
         while (!detail::read_sample<true>(plan, chunk_source<Chunk, plan_type>{rows_, &plan}, row, sample))
           --row;

@@ -29,7 +29,7 @@ class last_rows;
 /// The rows of `rows::trailing`, in a ring, and their engines. Unless `Width` is `on_heap`, all of it lies in
 /// this object.
 template <class Core, std::size_t Width, class... Shapes, class... Leaves>
-class last_rows<Core, Width, plan_set<std::tuple<Shapes...>, Leaves...>> {
+class last_rows<Core, Width, plan_set<pack<Shapes...>, Leaves...>> {
   using layout = typename Core::layout;
   using slot = row_slot<layout>;
   using places = std::index_sequence_for<Leaves...>;
@@ -40,7 +40,7 @@ class last_rows<Core, Width, plan_set<std::tuple<Shapes...>, Leaves...>> {
   static constexpr std::size_t widest = (std::min)({detail::widest_stepped<Leaves>()...});
 
   ORIEL_DETAIL_INLINE constexpr last_rows(const typename Core::plans_type& plans, std::size_t width)
-      : shapes_(std::make_from_tuple<pack<Shapes...>>(plans.shapes)),
+      : shapes_(plans.shapes),
         steppers_(steppers_for(plans, places{})),
         width_(static_cast<std::uint32_t>(width)) {
     if constexpr (Width != on_heap) make_room(Width);
@@ -55,7 +55,7 @@ class last_rows<Core, Width, plan_set<std::tuple<Shapes...>, Leaves...>> {
   /// If an aggregator throws, the row stays in later frames.
   ORIEL_DETAIL_INLINE typename Core::results answer(ticks time, const typename Core::row_type& value) {
     slot entering = steppers_.apply([&](const auto&... each) ORIEL_DETAIL_INLINE_LAMBDA {
-      return slot::of(time, layout::project(std::tie(each.plan()...), no_reader{}, value));
+      return slot::of(time, layout::project(pack<const Leaves&...>(each.plan()...), no_reader{}, value));
     });
     if (!steady_) [[unlikely]]
       return answer_unsteadily(std::move(entering));
@@ -135,7 +135,7 @@ class last_rows<Core, Width, plan_set<std::tuple<Shapes...>, Leaves...>> {
   template <std::size_t... I>
   ORIEL_DETAIL_INLINE static constexpr auto steppers_for(const auto& plans,
                                                          std::index_sequence<I...> /*places*/) {
-    return pack<stepper_t<Leaves, Width>...>(stepper_t<Leaves, Width>(std::get<I>(plans.leaves))...);
+    return pack<stepper_t<Leaves, Width>...>(stepper_t<Leaves, Width>(detail::get<I>(plans.leaves))...);
   }
 
   [[nodiscard]] ORIEL_DETAIL_INLINE constexpr std::uint32_t width() const {
@@ -143,13 +143,9 @@ class last_rows<Core, Width, plan_set<std::tuple<Shapes...>, Leaves...>> {
   }
 
   [[nodiscard]] auto leaves() const {
-    return steppers_.apply([](const auto&... each) { return std::tie(each.plan()...); });
+    return steppers_.apply([](const auto&... each) { return pack<Leaves...>(each.plan()...); });
   }
-  [[nodiscard]] typename Core::plans_type plans() const {
-    // GCC 12 crashes if a call returns straight into a [[no_unique_address]] member.
-    const auto shapes = shapes_.apply([](const auto&... each) { return std::tuple<Shapes...>(each...); });
-    return {shapes, leaves()};
-  }
+  [[nodiscard]] typename Core::plans_type plans() const { return {shapes_, leaves()}; }
 
   constexpr void make_room(std::size_t rows) {
     steppers_.apply([&](auto&... each) { (each.reserve(rows, width()), ...); });

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <oriel/engine/merged.hpp>
 #include <oriel/live/cells.hpp>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -39,13 +38,13 @@ template <class Layout, class Plans = typename Layout::plans>
 struct pane;
 
 template <class Layout, class... Plans>
-struct pane<Layout, std::tuple<Plans...>> {
-  using plans = std::tuple<Plans...>;
+struct pane<Layout, pack<Plans...>> {
+  using plans = pack<Plans...>;
 
   ticks first = first_tick;  // the times of its first and last rows
   ticks last = first_tick;
   std::size_t end = 0;  // the number of the row after it
-  std::tuple<pane_part<Plans>...> parts;
+  pack<pane_part<Plans>...> parts;
   [[no_unique_address]] typename Layout::read_type read{};  // of its first row
 
   ORIEL_DETAIL_INLINE void add(const plans& all, ticks time, const typename Layout::cells& row) {
@@ -59,9 +58,9 @@ struct pane<Layout, std::tuple<Plans...>> {
     ++end;
     Layout::each([&](auto place) ORIEL_DETAIL_INLINE_LAMBDA {
       const auto& cell = Layout::template cell<place>(row);
-      std::get<place>(parts).all.append(std::get<place>(all), time_at<typename Layout::time_type>(time),
-                                        cell);
-      std::get<place>(parts).count(cell);
+      detail::get<place>(parts).all.append(detail::get<place>(all), time_at<typename Layout::time_type>(time),
+                                           cell);
+      detail::get<place>(parts).count(cell);
     });
   }
 
@@ -69,14 +68,15 @@ struct pane<Layout, std::tuple<Plans...>> {
     last = later.last;
     end = later.end;
     Layout::each([&](auto place) {
-      auto& part = std::get<place>(parts);
-      part.all = decltype(part.all)::merge(std::get<place>(all), part.all, std::get<place>(later.parts).all);
-      part.count_all(std::get<place>(later.parts));
+      auto& part = detail::get<place>(parts);
+      part.all =
+          decltype(part.all)::merge(detail::get<place>(all), part.all, detail::get<place>(later.parts).all);
+      part.count_all(detail::get<place>(later.parts));
     });
   }
 
   [[nodiscard]] bool is_blank() const {
-    return std::apply([](const auto&... each) { return ((each.all.count == 0) && ...); }, parts);
+    return parts.apply([](const auto&... each) { return ((each.all.count == 0) && ...); });
   }
 
   /// `begin` is the number of its first row, and `floor` the time of the row before.
@@ -90,8 +90,8 @@ struct pane<Layout, std::tuple<Plans...>> {
       last = step_forward(first, length);
       end = begin + rows;
       Layout::each([&](auto place) {
-        const auto& held = std::get<place>(parts).all;
-        archive.expect(held.count <= rows && held.is_sound(std::get<place>(all)));
+        const auto& held = detail::get<place>(parts).all;
+        archive.expect(held.count <= rows && held.is_sound(detail::get<place>(all)));
       });
     }
   }

@@ -32,12 +32,12 @@ class pane_store {
       return time_at<typename Layout::time_type>(store->panes_[place].first);
     }
     [[nodiscard]] const auto& pane(std::size_t place) const {
-      return std::get<Place>(store->panes_[place].parts).all;
+      return detail::get<Place>(store->panes_[place].parts).all;
     }
     [[nodiscard]] std::size_t values_in(std::size_t place) const {
-      return std::get<Place>(store->panes_[place].parts).values;
+      return detail::get<Place>(store->panes_[place].parts).values;
     }
-    [[nodiscard]] const auto& dropped_sample() const { return std::get<Place>(store->dropped); }
+    [[nodiscard]] const auto& dropped_sample() const { return detail::get<Place>(store->dropped); }
   };
 
   [[no_unique_address]] typename Layout::dropped_samples dropped{};
@@ -107,7 +107,7 @@ class pane_store {
     fresh.end = size();
     fresh.parts = {};
     fresh.add(all, time, row);
-    fresh.read = std::move(std::get<1>(row));
+    fresh.read = std::move(detail::get<1>(row));
     panes_.extend_to(panes_.last() + 1);
   }
 

@@ -38,7 +38,7 @@ class row_store {
     [[nodiscard]] const auto& cell(std::size_t row) const {
       return Layout::template cell<Place>(store->cells_of(row));
     }
-    [[nodiscard]] const auto& dropped_sample() const { return std::get<Place>(store->dropped); }
+    [[nodiscard]] const auto& dropped_sample() const { return detail::get<Place>(store->dropped); }
   };
 
   [[no_unique_address]] typename Layout::dropped_samples dropped{};
@@ -59,7 +59,7 @@ class row_store {
     }
   }
   [[nodiscard]] ORIEL_DETAIL_INLINE const cells& cells_of(std::size_t row) const { return *items_[row].row; }
-  [[nodiscard]] const auto& value_read(std::size_t row) const { return std::get<1>(cells_of(row)); }
+  [[nodiscard]] const auto& value_read(std::size_t row) const { return detail::get<1>(cells_of(row)); }
 
   /// Among the first `count` rows.
   [[nodiscard]] ORIEL_DETAIL_INLINE std::size_t first_after(std::size_t row, ticks time,

@@ -35,9 +35,8 @@ signature signature_of(const Core& core, const char* kind) {
   window(core.policy(), detail::layout_of_item<Strict>(core.fresh_cursor()));
 
   description aggregators;
-  std::apply([&](const auto&... each) { (detail::describe_leaf<Strict>(aggregators, each), ...); },
-             core.leaves());
-  if constexpr (Core::plans_type::derives) std::apply(aggregators, core.plans().shapes);
+  core.leaves().apply([&](const auto&... each) { (detail::describe_leaf<Strict>(aggregators, each), ...); });
+  if constexpr (Core::plans_type::derives) core.plans().shapes.apply(aggregators);
   aggregators(Core::paned ? "in panes" : "in rows");
   return {kind, types.text(), window.text(), aggregators.text()};
 }
@@ -47,9 +46,9 @@ void transfer_dropped(const Core& core, typename Core::layout::dropped_samples& 
   archive(samples);
   Core::layout::each([&]([[maybe_unused]] auto leaf) {
     if constexpr (std::tuple_element_t<leaf, typename Core::layout::plans>::reads_signal) {
-      const auto& sample = std::get<leaf>(samples);
+      const auto& sample = detail::get<leaf>(samples);
       archive.expect(!sample || !detail::is_missing(sample->value) ||
-                     std::get<leaf>(core.leaves()).aggregator->keeps_missing());
+                     detail::get<leaf>(core.leaves()).aggregator->keeps_missing());
     }
   });
 }
@@ -126,8 +125,8 @@ void transfer_state(const Core& core, typename Core::state& key, Archive& archiv
   if (!key.cursor.only_grows()) return;
   if constexpr (Core::engines_absorb) {
     Core::layout::each([&](auto leaf) {
-      auto& engine = std::get<leaf>(key.engines);
-      engine.serialize_grown(std::get<leaf>(core.leaves()), archive);
+      auto& engine = detail::get<leaf>(key.engines);
+      engine.serialize_grown(detail::get<leaf>(core.leaves()), archive);
       archive.expect(key.store.oldest() <= engine.taken() && engine.taken() <= key.store.size());
     });
   } else {

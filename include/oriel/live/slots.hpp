@@ -55,9 +55,9 @@ struct row_slot {
   /// The cell of the aggregator at `Place`.
   template <std::size_t Place>
   [[nodiscard]] ORIEL_DETAIL_INLINE decltype(auto) cell() const {
-    using std::get;
     using plan = std::tuple_element_t<Place, typename Layout::plans>;
-    return detail::repacked<typename plan::cell_type>(get<(reads_whole_row<plan> ? 0 : Place + 2)>(*cells));
+    return detail::repacked<typename plan::cell_type>(
+        detail::get<(reads_whole_row<plan> ? 0 : Place + 2)>(*cells));
   }
 
   /// As a checkpoint holds it.

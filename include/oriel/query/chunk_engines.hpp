@@ -64,7 +64,7 @@ class bulk_results<std::tuple<query_results>> {
 template <class Shapes, std::derived_from<set_aggregator> Aggregator, class Path>
 class call_engines<listed_frames, plan_set<Shapes, plan<query_time, double, Aggregator, Path, false>>> {
  public:
-  explicit call_engines(const auto& plans) : set_(std::get<0>(plans.leaves).aggregator->set) {
+  explicit call_engines(const auto& plans) : set_(detail::get<0>(plans.leaves).aggregator->set) {
     for (const auto& each : set_->all) engines_.push_back(each->make_column_engine());
   }
 

@@ -159,7 +159,7 @@ class statistic_of final : public statistic {
   class column final : public column_engine {
    public:
     explicit column(const statistic_of& owner)
-        : owner_(&owner), listed_(std::tuple{owner.plan_}), by_rows_(std::tuple{owner.plan_}) {}
+        : owner_(&owner), listed_(owner.plan_), by_rows_(owner.plan_) {}
 
     void forget() override {
       listed_.forget();

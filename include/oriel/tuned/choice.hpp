@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <oriel/container/pack.hpp>
 #include <oriel/engine/source.hpp>
 #include <oriel/protocol/frames.hpp>
 #include <oriel/tuned/apart_path.hpp>
@@ -109,18 +110,18 @@ class paths {
 
   template <std::size_t I>
   void forget() {
-    std::get<I>(paths_).forget();
+    detail::get<I>(paths_).forget();
   }
 
   template <std::size_t I, class Rows, class Results>
-  method fill(const std::tuple<Plans...>& plans, const Rows& rows, const Frames& frames, bool only_grows,
+  method fill(const pack<Plans...>& plans, const Rows& rows, const Frames& frames, bool only_grows,
               const Results& results) {
-    const batch_source<Rows, plan_at<I>> source{rows, &std::get<I>(plans)};
-    auto& path = std::get<I>(paths_);
+    const batch_source<Rows, plan_at<I>> source{rows, &detail::get<I>(plans)};
+    auto& path = detail::get<I>(paths_);
     if constexpr (takes_percentile_kernels<plan_at<I>>) {
       if (answered_[I] != method::declined) return std::exchange(answered_[I], method::declined);
       for_same_column<I>(plans, [&]<std::size_t J>(std::size_t /*number*/) {
-        path.request(std::get<J>(plans), std::get<J>(results), frames.size());
+        path.request(detail::get<J>(plans), std::get<J>(results), frames.size());
       });
       const method used = path.fill(source, frames, only_grows);
       if (used == method::declined) return used;
@@ -137,16 +138,16 @@ class paths {
  private:
   /// Visits percentile `I`, and the later ones that read the same cells.
   template <std::size_t I, std::size_t J = I>
-  static void for_same_column(const std::tuple<Plans...>& plans, auto visit, std::size_t number = 0) {
+  static void for_same_column(const pack<Plans...>& plans, auto visit, std::size_t number = 0) {
     if constexpr (takes_percentile_kernels<plan_at<J>> &&
                   std::same_as<typename plan_at<I>::path_type, typename plan_at<J>::path_type>) {
-      if (J == I || std::get<J>(plans).path.same_as(std::get<I>(plans).path))
+      if (J == I || detail::get<J>(plans).path.same_as(detail::get<I>(plans).path))
         visit.template operator()<J>(number++);
     }
     if constexpr (J + 1 < sizeof...(Plans)) for_same_column<I, J + 1>(plans, visit, number);
   }
 
-  std::tuple<typename decltype(tuned::choose_path<Frames, Plans, percentiles>())::type...> paths_;
+  pack<typename decltype(tuned::choose_path<Frames, Plans, percentiles>())::type...> paths_;
   method answered_[sizeof...(Plans)] = {};  // along with an earlier percentile
 };
 
