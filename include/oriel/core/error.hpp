@@ -75,12 +75,17 @@ ORIEL_DETAIL_COLD error make_error(error_kind kind, Parts... parts) {
 #endif
 }
 
+[[noreturn]] ORIEL_DETAIL_COLD inline void fail_with(error_kind kind,
+                                                     std::initializer_list<std::string_view> parts) {
+  report(error_from(kind, parts));
+}
+
 template <class... Parts>
 [[noreturn]] ORIEL_DETAIL_COLD void fail([[maybe_unused]] error_kind kind, [[maybe_unused]] Parts... parts) {
 #if defined(ORIEL_TRAP_ON_ERROR)
   trap();  // making the message would link an allocator
 #else
-  detail::report(detail::make_error(kind, parts...));
+  fail_with(kind, {"oriel: ", detail::spelled(parts)...});
 #endif
 }
 
