@@ -53,23 +53,23 @@ class pane_store {
   item& newest() { return panes_[panes_.last() - 1]; }
 
   /// Every row of a pane but its first has the time of its last.
-  [[nodiscard]] ticks time_of(std::size_t row) const {
-    const std::size_t place = place_around(row);
+  [[nodiscard]] ORIEL_DETAIL_NOINLINE ticks time_of(std::size_t row) const {
+    const auto [place, begin] = locate(row);
     if (row < oldest_ || place == panes_.last()) [[unlikely]]
       return row < oldest_ ? last_dropped_ : latest();
-    return row == begin_of(place) ? panes_[place].first : panes_[place].last;
+    return row == begin ? panes_[place].first : panes_[place].last;
   }
 
   [[nodiscard]] const auto& value_read(std::size_t row) const {
-    const std::size_t place = place_around(row);
-    require(place != panes_.last() && row == begin_of(place), "a window policy read the value of row ", row,
+    const auto [place, begin] = locate(row);
+    require(place != panes_.last() && row == begin, "a window policy read the value of row ", row,
             ", which is not held");
     return panes_[place].read;
   }
 
   /// A pane counts as being at the time of its first row.
-  [[nodiscard]] ORIEL_DETAIL_INLINE std::size_t first_after(std::size_t row, ticks time,
-                                                            std::size_t /*count*/) const {
+  [[nodiscard]] ORIEL_DETAIL_NOINLINE std::size_t first_after(std::size_t row, ticks time,
+                                                              std::size_t /*count*/) const {
     for (std::size_t place = place_around(row); place != panes_.last() && panes_[place].first <= time;
          ++place)
       row = panes_[place].end;
@@ -78,23 +78,13 @@ class pane_store {
 
   /// Of the pane that holds `row`, or past the last.
   [[nodiscard]] ORIEL_DETAIL_INLINE std::size_t place_around(std::size_t row) const {
-    std::size_t low = panes_.first();
-    std::size_t high = panes_.last();
-    while (low != high) {
-      const std::size_t middle = low + (high - low) / 2;
-      if (panes_[middle].end <= row) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return locate(row).place;
   }
 
   /// For a row at which a window starts or ends.
-  [[nodiscard]] ORIEL_DETAIL_INLINE std::size_t place_of(std::size_t row) const {
-    const std::size_t place = place_around(row);
-    require(row == begin_of(place), "a window starts or ends at row ", row,
+  [[nodiscard]] ORIEL_DETAIL_NOINLINE std::size_t place_of(std::size_t row) const {
+    const auto [place, begin] = locate(row);
+    require(row == begin, "a window starts or ends at row ", row,
             ", which its policy had said could be merged with the one before");
     return place;
   }
@@ -152,6 +142,38 @@ class pane_store {
   }
 
  private:
+  struct located {
+    std::size_t place;
+    std::size_t begin;  // the number of its first row
+  };
+
+  /// Windows start near the oldest pane and end near the newest, so few rows need a search. A row that has
+  /// been dropped counts as in the oldest.
+  [[nodiscard]] ORIEL_DETAIL_INLINE located locate(std::size_t row) const {
+    if (empty() || row < panes_.front().end) return {panes_.first(), oldest_};
+    if (row >= panes_.back().end) return {panes_.last(), panes_.back().end};
+    const std::size_t newest = panes_.last() - 1;
+    if (row >= panes_[newest - 1].end) return {newest, panes_[newest - 1].end};
+    return search(row);
+  }
+
+  /// For a row between the oldest pane and the newest. It first tries their neighbours.
+  [[nodiscard]] ORIEL_DETAIL_NOINLINE located search(std::size_t row) const {
+    std::size_t low = panes_.first() + 1;
+    std::size_t high = panes_.last() - 2;
+    if (row < panes_[low].end) high = low;
+    if (row >= panes_[high - 1].end) low = high;
+    while (low != high) {
+      const std::size_t middle = low + (high - low) / 2;
+      if (panes_[middle].end <= row) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return {low, panes_[low - 1].end};
+  }
+
   [[nodiscard]] std::size_t begin_of(std::size_t place) const {
     return place == panes_.first() ? oldest_ : panes_[place - 1].end;
   }

@@ -70,7 +70,7 @@ class progress {
     if (hints.waits.advance < ahead.advanced) hints.stale = true;
     for (;;) {
       awaited sample;
-      const timeline_type rows = timeline_of(ahead, sample, skipped);
+      timeline_type rows = timeline_of(ahead, sample, skipped);
       do {
         if (!key.found.empty() && has_samples(rows)) return hints.ready = true;
       } while (should_ask(rows) && ask(rows));
@@ -169,11 +169,11 @@ class progress {
   }
 
   /// Gives whether the cursor had another window.
-  ORIEL_DETAIL_INLINE bool ask(timeline_type rows) const {
+  ORIEL_DETAIL_INLINE bool ask(timeline_type& rows) const {
     state& key = *key_;
     key.hints.waits = {};
     key.hints.stale = true;
-    rows.waits = &key.hints.waits;
+    awaited* const of_samples = std::exchange(rows.waits, &key.hints.waits);  // a copy of `rows` would stall
     const std::uint64_t skipped = *rows.skipped;
     key.found.reserve(key.found.size() + 1);  // first, so that no window is lost for want of memory
     std::optional<frame> window = key.cursor.next(rows);
@@ -188,6 +188,7 @@ class progress {
           key.store.join_newest(core_->leaves());
       }
     }
+    rows.waits = of_samples;
     return window.has_value();
   }
 
