@@ -18,6 +18,7 @@ constexpr auto require_merging() {
                 "approx_percentile");
 }
 
+namespace no_adl {
 /// The state of one value, by whichever form of `lift` the aggregator has.
 template <class Aggregator, class Time, class Value>
 ORIEL_DETAIL_INLINE auto lift_either(const Aggregator& aggregator, [[maybe_unused]] Time time,
@@ -28,6 +29,7 @@ ORIEL_DETAIL_INLINE auto lift_either(const Aggregator& aggregator, [[maybe_unuse
     return aggregator.lift(time, value);
   }
 }
+}  // namespace no_adl
 
 template <class State>
 void append_state(const auto& aggregator, std::optional<State>& earlier, const std::optional<State>& later) {

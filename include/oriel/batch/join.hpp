@@ -9,10 +9,12 @@
 namespace oriel {
 namespace detail {
 
+namespace no_adl {
 template <class Left, class Right>
 auto join_sides(const Left& left, const Right& right) {
   return joined_input(detail::view_of(left), detail::view_of(right));
 }
+}  // namespace no_adl
 
 template <class View, class Plans>
 auto join(const executor auto& threads, const View& sides, range_cursor frames, const Plans& plans) {

@@ -40,6 +40,11 @@
 
 namespace oriel::detail {
 
+/// For a function template that takes any arguments. Argument-dependent lookup ignores a using-directive, so
+/// it cannot clash with a user's function of the same name that is given a table or a stream.
+namespace no_adl {}
+using namespace no_adl;
+
 /// Makes a `static_assert` depend on the template that holds it.
 template <class...>
 inline constexpr bool never = false;
@@ -63,6 +68,7 @@ ORIEL_DETAIL_INLINE void prefetch([[maybe_unused]] const T* item, [[maybe_unused
 #endif
 }
 
+namespace no_adl {
 /// The array, with an element for each row, that reading a column walks through. A view may have none.
 template <class Column>
 ORIEL_DETAIL_INLINE auto memory_of([[maybe_unused]] const Column& column) {
@@ -74,6 +80,7 @@ ORIEL_DETAIL_INLINE auto memory_of([[maybe_unused]] const Column& column) {
     return nullptr;
   }
 }
+}  // namespace no_adl
 
 /// For a scan that does little with each row, which outruns the CPU's own prefetching. Call it at least once
 /// in eight rows.

@@ -34,6 +34,7 @@ struct short_text {
   operator std::string_view() const { return letters; }
 };
 
+namespace no_adl {
 template <class Part>
 ORIEL_DETAIL_COLD auto spelled(const Part& part) {
   if constexpr (std::is_arithmetic_v<Part>) {
@@ -50,6 +51,7 @@ ORIEL_DETAIL_COLD auto spelled(const Part& part) {
     return std::string_view(part);
   }
 }
+}  // namespace no_adl
 
 /// All messages share it, since code that builds a string is slow to compile.
 ORIEL_DETAIL_COLD inline error error_from(error_kind kind, std::initializer_list<std::string_view> parts) {

@@ -11,6 +11,7 @@ inline constexpr bool throws_exceptions = true;
 inline constexpr bool throws_exceptions = false;
 #endif
 
+namespace no_adl {
 /// Gives what `call` gives. If that throws, `mend` runs before the exception passes on.
 ORIEL_DETAIL_INLINE decltype(auto) mending(auto call, [[maybe_unused]] auto mend) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
@@ -38,5 +39,6 @@ bool succeeds(auto call) {
 #endif
   return true;
 }
+}  // namespace no_adl
 
 }  // namespace oriel::detail

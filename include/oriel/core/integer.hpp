@@ -31,10 +31,12 @@ constexpr T larger(T a, std::type_identity_t<T> b) {
   return a < b ? b : a;
 }
 
+namespace no_adl {
 template <class T>
 constexpr T middle_of(T a, T b, T c) {
   return larger(lesser(a, b), lesser(larger(a, b), c));
 }
+}  // namespace no_adl
 
 template <class To, integer From>
 constexpr To saturate_to(From value) {

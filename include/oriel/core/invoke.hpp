@@ -10,6 +10,7 @@
 
 namespace oriel::detail {
 
+namespace no_adl {
 template <class Function, class... Arguments>
 ORIEL_DETAIL_INLINE constexpr std::invoke_result_t<Function, Arguments...> invoke(Function&& function,
                                                                                   Arguments&&... arguments) {
@@ -19,5 +20,6 @@ ORIEL_DETAIL_INLINE constexpr std::invoke_result_t<Function, Arguments...> invok
     return std::apply(function, std::forward_as_tuple(std::forward<Arguments>(arguments)...));
   }
 }
+}  // namespace no_adl
 
 }  // namespace oriel::detail

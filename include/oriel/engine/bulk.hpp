@@ -69,6 +69,7 @@ template <class Plan>
 concept merges_or_ranks = (Plan::form == aggregator_form::mergeable) &&
                           rank_aggregator<typename Plan::aggregator_type, typename Plan::value_type>;
 
+namespace no_adl {
 template <class Frames>
 bool any_overlap(const Frames& frames) {
   for (std::size_t number = 1; number < frames.size(); ++number) {
@@ -76,6 +77,7 @@ bool any_overlap(const Frames& frames) {
   }
   return false;
 }
+}  // namespace no_adl
 
 template <class Frames, class... Plans>
 class bulk_engines {

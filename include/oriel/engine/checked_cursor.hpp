@@ -176,6 +176,7 @@ struct value_reader {
   }
 };
 
+namespace no_adl {
 template <class Policy>
 auto reader_of([[maybe_unused]] const Policy& policy) {
   if constexpr (provides::projection<Policy>) {
@@ -184,6 +185,7 @@ auto reader_of([[maybe_unused]] const Policy& policy) {
     return no_reader{};
   }
 }
+}  // namespace no_adl
 
 template <class Time, class Row, class Policy>
 auto scale_for(time_scale<Time> scale) {

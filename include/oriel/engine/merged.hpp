@@ -45,6 +45,7 @@ ORIEL_DETAIL_INLINE auto lift(const Plan& plan, [[maybe_unused]] typename Plan::
   }
 }
 
+namespace no_adl {
 template <class Plan, class Earlier, class Later>
 ORIEL_DETAIL_INLINE std::remove_cvref_t<Earlier> combine([[maybe_unused]] const Plan& plan, Earlier&& a,
                                                          Later&& b) {
@@ -64,6 +65,7 @@ ORIEL_DETAIL_INLINE auto lower(const Aggregator& aggregator, State state,
     return aggregator.lower(std::move(state), window);
   }
 }
+}  // namespace no_adl
 
 /// Whether the aggregator is shown this cell. A signal that breaks at missing values needs those too.
 template <class Plan>

@@ -23,6 +23,7 @@ ORIEL_DETAIL_INLINE std::size_t partition_evenly(Value* values, std::size_t coun
   return front;
 }
 
+namespace no_adl {
 /// Of two that tie, each keeps its place.
 template <class Value>
 ORIEL_DETAIL_INLINE void put_in_order(Value& low, Value& high) {
@@ -31,6 +32,7 @@ ORIEL_DETAIL_INLINE void put_in_order(Value& low, Value& high) {
   low = lesser(a, b);
   high = larger(b, a);
 }
+}  // namespace no_adl
 
 template <class Value>
 struct selected {

@@ -13,9 +13,11 @@ inline std::optional<error> check_lengths(std::size_t count, const char* name, s
                     " values; give one of each for every row");
 }
 
+namespace no_adl {
 void require_one_each(auto& column, const char* name, auto& values) {
   const auto size = [](auto& range) { return static_cast<std::size_t>(std::ranges::size(range)); };
   if (const auto problem = check_lengths(size(column), name, size(values))) report(*problem);
 }
+}  // namespace no_adl
 
 }  // namespace oriel::detail

@@ -71,6 +71,7 @@ constexpr auto require_no_unit() {
                 "oriel: this result has no std::chrono unit; turn the durations into numbers with on(...)");
 }
 
+namespace no_adl {
 template <class Value>
 ORIEL_DETAIL_INLINE plain_t<Value> plain(const Value& value) {
   if constexpr (std::same_as<Value, plain_t<Value>>) {
@@ -89,6 +90,7 @@ ORIEL_DETAIL_INLINE double real_of([[maybe_unused]] const Value& value) {
     return 0;
   }
 }
+}  // namespace no_adl
 
 /// A result in the unit of `Value`. NaN stands for a missing one.
 template <class Value>
