@@ -21,7 +21,7 @@ class sliding_cursor {
         anchored_(anchored) {}
 
   template <timeline Rows>
-  std::optional<frame> next(const Rows& rows) {
+  ORIEL_DETAIL_INLINE std::optional<frame> next(const Rows& rows) {
     while (left_ < rows.size()) {
       const ticks oldest_time = rows[left_];
       const bool enters =
@@ -42,7 +42,8 @@ class sliding_cursor {
 
       const ticks start = enters ? bound_at(end, -size_) : oldest_time;
       entered_ = larger(entered_, left_);
-      return reported_ = {first, entered_, start, bound_at(start, size_)};
+      reported_ = {first, entered_};
+      return frame{first, entered_, start, bound_at(start, size_)};
     }
     return std::nullopt;
   }
@@ -75,7 +76,7 @@ class sliding_cursor {
       entered_ = entered;
       left_ = left;
     }
-    if (count > 0) reported_ = out[count - 1];
+    if (count > 0) reported_ = {out[count - 1].first, out[count - 1].last};
     return count;
   }
 
@@ -96,7 +97,10 @@ class sliding_cursor {
   bool anchored_;
   std::size_t entered_ = 0;
   std::size_t left_ = 0;
-  frame reported_;
+  struct {
+    std::size_t first = 0;
+    std::size_t last = 0;
+  } reported_;  // the rows of the last window
 };
 
 template <family Family>
