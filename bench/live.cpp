@@ -94,6 +94,17 @@ void add_live() {
   compare(throughput("million_keys", keyed(1'000'000 * minute), push_million_keys), many);
   latency("tumbling", bins, push_plain, 16);
   latency("keyed", keyed(1000 * minute), push_keyed);
+
+  // Where results are about as many as rows, the time goes to finding windows.
+  const auto many_results = [&](const std::string& name, const auto& policy, const auto& aggregator) {
+    compare(throughput(name, make_stream<time_type, double>(policy, aggregator), push_plain),
+            "live/tumbling");
+  };
+  many_results("short_tumbling", tumbling(5 * second), avg());
+  many_results("hopping", hopping(100 * second, 3 * second), avg());
+  many_results("session", session(2 * second), avg());
+  many_results("sliding", sliding(30 * second), avg());
+  many_results("resampling", every(second), linear);
 }
 
 }  // namespace bench
