@@ -13,6 +13,21 @@
 
 namespace keys_test {
 
+/// So many share a hash that some lie further from home than a mark can count.
+struct crowded_key {
+  int id = 0;
+  bool operator==(const crowded_key&) const = default;
+};
+
+}  // namespace keys_test
+
+template <>
+struct std::hash<keys_test::crowded_key> {
+  std::size_t operator()(keys_test::crowded_key key) const { return static_cast<std::size_t>(key.id / 12); }
+};
+
+namespace keys_test {
+
 using namespace oriel;
 using namespace trial;
 
@@ -86,8 +101,31 @@ TEST_CASE("a keyed stream finds evenly spaced keys in few probes") {
     for (detail::key_number number = 0; number < 4000; ++number) index.insert(number, key_of);
     CAPTURE(step);
     CHECK(index.find(key_of(1234), key_of) == 1234);
-    CHECK(index.probes() < 4 * index.size());
+    CHECK(index.probes(key_of) < 4 * index.size());
   }
+}
+
+TEMPLATE_TEST_CASE("a keyed stream's index finds just the keys that have come and not gone", "", int,
+                   crowded_key) {
+  constexpr detail::key_number keys = 300;
+  const auto key_of = [](detail::key_number number) { return TestType{static_cast<int>(number)}; };
+  detail::hashed_index<TestType> index;
+  std::set<detail::key_number> held;
+  choices draw(1);
+  std::size_t wrong = 0;
+  for (int turn = 0; turn < 2000; ++turn) {
+    const auto number = static_cast<detail::key_number>(draw.between(0, keys - 1));
+    if (held.insert(number).second) {
+      index.insert(number, key_of);
+    } else {
+      held.erase(number);
+      index.erase(number, key_of);
+    }
+    for (detail::key_number each = 0; each < keys; ++each)
+      wrong += index.find(key_of(each), key_of) == (held.contains(each) ? each : detail::no_entry) ? 0U : 1U;
+  }
+  CHECK(wrong == 0);
+  CHECK(index.size() == held.size());
 }
 
 TEST_CASE("partitioning keeps each key's rows in order of time and then of arrival, however many keys") {

@@ -27,7 +27,7 @@ class sorted_queue {
 
   ORIEL_DETAIL_INLINE void push(T item) {
     if (empty() || !(item < back())) return in_order_.push(std::move(item));
-    insert(std::move(item));
+    insert(T(std::move(item)));  // a second object, so that the first may stay in registers
   }
 
   ORIEL_DETAIL_INLINE T take() {
@@ -60,7 +60,7 @@ class sorted_queue {
     return !strays_.empty() && strays_[0].item < in_order_.front();
   }
 
-  ORIEL_DETAIL_NOINLINE void insert(T item) {
+  ORIEL_DETAIL_NOINLINE void insert(T&& item) {
     std::size_t place = in_order_.last() - 1;
     if (in_order_.size() > longest_shift && item < in_order_[place - longest_shift])
       return detail::add_to_heap(strays_, {std::move(item), arrivals_++});

@@ -73,11 +73,11 @@ class key_driver : public key_store<Key, Core> {
 
   /// Does all that can be done short of giving a result. With `alone`, that result is likely to be wanted at
   /// once.
-  key_status work_on(key_number number, bool alone) {
+  ORIEL_DETAIL_INLINE key_status work_on(key_number number, bool alone) {
     entry& known = keys[number];
-    outlook ahead = this->outlook_of(number);
-    if (known.form == key_form::exhausted) return {ahead.finished ? key_status::is_spent : key_status::waits};
     if (known.form == key_form::idle && !keys.has_unseen(number)) return at_rest(number);
+    const outlook ahead = this->outlook_of(number);
+    if (known.form == key_form::exhausted) return {ahead.finished ? key_status::is_spent : key_status::waits};
     if constexpr (merges_unsorted) {
       if (known.form == key_form::idle && start_pane_from_inbox(number, ahead)) {
         const ticks due = known.packed.absorbs_before;
@@ -88,6 +88,28 @@ class key_driver : public key_store<Key, Core> {
       known.packed.absorbs_before = first_tick;
       return {key_status::has_result, ended->end};
     }
+    return work_on_open(number, alone);
+  }
+
+  /// As `progress::emit`, for the result at `time`. If an aggregator threw, that one is gone.
+  ORIEL_DETAIL_INLINE void emit(key_number number, ticks time, auto take) {
+    outlook ahead = this->outlook_of(number);
+    if constexpr (shares_panes) {
+      const placement* const ended =
+          keys[number].form == key_form::one_pane ? ended_window(number, ahead) : nullptr;
+      if (ended != nullptr && !(keys.has_unseen(number) && keys.inbox_of(number).from <= ended->held.through))
+        return emit_pane(keys[number], *ended, take);
+    }
+    const worker work(core, open_with_inbox(number, ahead));
+    if (work.advance(ahead, door.counters.skipped_windows) && work.result_time() == time) work.emit(take);
+  }
+
+ private:
+  static constexpr std::size_t few_rows = 64;  // that can be searched for each window
+
+  ORIEL_DETAIL_NOINLINE key_status work_on_open(key_number number, bool alone) {
+    entry& known = keys[number];
+    outlook ahead = this->outlook_of(number);
     state& key = open_with_inbox(number, ahead);
     const worker work(core, key);
     if (work.advance(ahead, door.counters.skipped_windows)) {
@@ -108,22 +130,6 @@ class key_driver : public key_store<Key, Core> {
     if (known.form == key_form::idle) return at_rest(number);
     return {key_status::waits, known.form == key_form::exhausted ? last_tick : due};
   }
-
-  /// As `progress::emit`, for the result at `time`. If an aggregator threw, that one is gone.
-  ORIEL_DETAIL_INLINE void emit(key_number number, ticks time, auto take) {
-    outlook ahead = this->outlook_of(number);
-    if constexpr (shares_panes) {
-      const placement* const ended =
-          keys[number].form == key_form::one_pane ? ended_window(number, ahead) : nullptr;
-      if (ended != nullptr && !(keys.has_unseen(number) && keys.inbox_of(number).from <= ended->held.through))
-        return emit_pane(keys[number], *ended, take);
-    }
-    const worker work(core, open_with_inbox(number, ahead));
-    if (work.advance(ahead, door.counters.skipped_windows) && work.result_time() == time) work.emit(take);
-  }
-
- private:
-  static constexpr std::size_t few_rows = 64;  // that can be searched for each window
 
   ORIEL_DETAIL_INLINE ticks put_off(key_number number, ticks time, cells row) {
     auto& unseen = keys.inbox_of(number);

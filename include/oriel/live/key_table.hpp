@@ -67,8 +67,10 @@ class key_table {
 
   /// For an entry that will soon be worked on.
   ORIEL_DETAIL_INLINE void expect(key_number number) const {
-    detail::prefetch(&(*this)[number], 0);
-    detail::prefetch(&(*this)[number], 1);
+    const char* const start = reinterpret_cast<const char*>(&(*this)[number]);
+    detail::prefetch(start, 0);
+    detail::prefetch(start, sizeof(entry) / 2);
+    detail::prefetch(start, sizeof(entry) - 1);
   }
   /// For one that may soon be freed.
   ORIEL_DETAIL_INLINE void expect_end(key_number number) const { index_.expect(*(*this)[number].key); }
