@@ -8,6 +8,7 @@
 #include <oriel/protocol/frames.hpp>
 #include <oriel/tuned/apart_path.hpp>
 #include <oriel/tuned/count_path.hpp>
+#include <oriel/tuned/even_path.hpp>
 #include <oriel/tuned/growing_path.hpp>
 #include <oriel/tuned/instruction_set.hpp>
 #include <oriel/tuned/last_rank_path.hpp>
@@ -67,7 +68,7 @@ auto choose_path() {
   } else if constexpr (!merged_plan<Plan>) {
     return std::type_identity<no_path>{};
   } else if constexpr (by_rows) {
-    using merging = first_of<growing_path<Plan>, split_path<own_terms<Plan>>>;
+    using merging = first_of<growing_path<Plan>, even_path<Plan>>;
     if constexpr (!takes_scan_kernels<Plan>) {
       return std::type_identity<merging>{};
     } else if constexpr (is_total(kind_for<Plan>)) {
@@ -103,6 +104,9 @@ class paths {
   /// Whole blocks of a kernel, and few enough to stay in cache.
   static constexpr std::size_t frames_per_piece(std::size_t width) {
     constexpr bool only_scans = (takes_scan_kernels<Plans> && ...);
+    constexpr std::size_t fewest_splits = 5;  // since a piece also reads the width before it
+    if (!only_scans && (merged_plan<Plans> && ...))
+      return larger(piece_rows / width + 1, fewest_splits) * width;
     const std::size_t per_block =
         only_scans ? scan_block_rows(width, scan_overhang) : block_rows(width) - width + 1;
     return ((only_scans ? scan_piece_rows : piece_rows) / per_block + 1) * per_block;

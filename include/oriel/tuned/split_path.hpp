@@ -94,15 +94,6 @@ class split_path {
       });
       const std::size_t count = before[frames[end - 1].last - base] - first;
       state* const merges = merges_.get<state>(count);
-      if constexpr (std::same_as<Frames, row_frames>) {
-        const std::size_t width = frames.reach.width();
-        if (split - first == width && count == width + (end - 1 - number)) {
-          slide_evenly(terms, items + first, merges, frames.subspan(number, end - number), results + number,
-                       frames.size());
-          number = end;
-          continue;
-        }
-      }
       merge_outwards(terms, items + first, split - first, count, merges);
 
       for (; number < end && before[frames[number].last - base] == split; ++number) {
@@ -119,27 +110,6 @@ class split_path {
       }
     }
     return terms.lowered_all();
-  }
-
-  /// For a block whose frames are all of one width, with no value missing, the prefixes need not be kept.
-  template <class Result>
-  ORIEL_DETAIL_INLINE static void slide_evenly(Terms& terms, const item* items, state* suffixes,
-                                               const row_frames& frames, Result* results, std::size_t ahead) {
-    const std::size_t width = frames.reach.width();
-    state all = suffixes[width - 1] = terms.lift(items[width - 1]);
-    for (std::size_t at = width - 1; at-- > 0;) {
-      all = terms.combine(terms.lift(items[at]), all);
-      suffixes[at] = all;
-    }
-    terms.lower(all, width, frames[0], results[0]);
-    if (frames.size() == 1) return;
-    state prefix = terms.lift(items[width]);
-    for (std::size_t number = 1;;) {
-      detail::prefetch(results + number, ahead);  // where the column grows next
-      terms.lower(terms.combine(suffixes[number], prefix), width, frames[number], results[number]);
-      if (++number == frames.size()) return;
-      prefix = terms.combine(prefix, terms.lift(items[width - 1 + number]));
-    }
   }
 
   /// The first number in `[from, end)` for which `holds` does not, or else `end`. It is likely to be near.
