@@ -96,21 +96,26 @@ ORIEL_DETAIL_INLINE bool copy_pairs(const field_path<Outer, both_fields<FirstOf,
   return true;
 }
 
-/// Which rows a copy asks for as it goes: those that it will soon come to, or the first half of the next
-/// copy's.
-enum class asks_for { own_rows, half_of_next };
-
 /// Copies rows `[first, last)`, the second of a pair to `second` places after the first. Gives false for
-/// an integer beyond `limit`.
-template <asks_for Wanted = asks_for::own_rows, class Real, class Source>
+/// an integer beyond `limit`. It asks for the rows that it will soon come to, or else for `BytesOfNext` of
+/// the next copy's memory with each row.
+template <std::size_t BytesOfNext = 0, class Real, class Source>
 ORIEL_DETAIL_NOINLINE bool copy_numbers(const Source source, std::size_t first, std::size_t last, Real* to,
                                         std::uint64_t limit, std::size_t second = 0) {
   using cell_type = typename Source::cell_type;
   constexpr std::size_t group = copied_together;
   const Real absent = missing<Real>();
   bool within = true;
-  for (std::size_t later = last; first + group <= last; first += group, to += group, later += group / 2) {
-    source.prefetch_ahead(Wanted == asks_for::own_rows ? first : later);
+  for (std::size_t asked = 0; first + group <= last;
+       first += group, to += group, asked += group * BytesOfNext) {
+    if constexpr (BytesOfNext == 0) {
+      source.prefetch_ahead(first);
+    } else {
+      const auto* const next = reinterpret_cast<const char*>(detail::memory_of(source.rows.values) + last);
+      ORIEL_DETAIL_UNROLL
+      for (std::size_t at = 0; at < group * BytesOfNext; at += scratch::alignment)
+        detail::prefetch(next, asked + at);
+    }
     if constexpr (plain_number<cell_type>) {
       // Reading a group before any of it is written lets compilers turn both loops into vectors.
       cell_type cells[group];

@@ -19,7 +19,7 @@ concept scanned_plan = standard_plan<Plan> && kind_for<Plan> != scan_kind::none 
 
 /// `count` rows from `origin` on, as a kernel reads them; those past the ends of the series are missing. Null
 /// if an integer is beyond `limit`.
-template <class Real, asks_for Wanted = asks_for::own_rows, class Source>
+template <class Real, std::size_t BytesOfNext = 0, class Source>
 const Real* padded_rows(const Source& source, std::int64_t origin, std::size_t count, std::uint64_t limit,
                         scratch& spare) {
   const auto first = static_cast<std::size_t>(row_reach::cut(-origin, count));
@@ -37,7 +37,7 @@ const Real* padded_rows(const Source& source, std::int64_t origin, std::size_t c
   }
   const auto from = static_cast<std::size_t>(row_reach::cut(origin, source.size()));
   const bool copied =
-      tuned::copy_numbers<Wanted>(source, from, from + (last - first), rows + first, limit, count);
+      tuned::copy_numbers<BytesOfNext>(source, from, from + (last - first), rows + first, limit, count);
   return copied ? rows : nullptr;
 }
 
@@ -60,10 +60,6 @@ class scan_path {
     const std::size_t head = frames.first_uncut();
     const std::size_t fitting = frames.subspan(0, frames.size() + scan_overhang).last_uncut();
     const std::size_t tail = lesser(larger(fitting, head + scan_overhang) - scan_overhang, frames.size());
-    const std::size_t block = scan_block_rows(width, scan_overhang);
-    const std::size_t at_once = tuned::columns_read<real>(source).first != nullptr
-                                    ? frames.size()
-                                    : (copied_rows / block + 4) * block;
     method used = method::vector_scan;
     for (std::size_t from = 0, to = 0; from < frames.size(); from = to) {
       if constexpr (is_total(kind) && side_by_side<Source, std::int32_t>) {
@@ -77,7 +73,7 @@ class scan_path {
           continue;
         }
       }
-      to = from < head ? head : from < tail ? lesser(from + at_once, tail) : frames.size();
+      to = from < head ? head : from < tail ? tail : frames.size();
       if (!scan(source, frames.subspan(from, to - from), results + from)) return method::declined;
     }
     return used;
@@ -86,9 +82,6 @@ class scan_path {
   static void forget() {}
 
  private:
-  /// About as many as stay in the nearest cache.
-  static constexpr std::size_t copied_rows = 1024;
-
   template <class Source, class Result>
   ORIEL_DETAIL_INLINE bool scan(const Source& source, const row_frames& frames, Result* results) {
     const std::size_t width = frames.reach.width();
@@ -109,19 +102,18 @@ class scan_path {
                     (frames[0].last + scan_rows_ahead) * sizeof(real), sizeof(real),
                     reinterpret_cast<const char*>(columns.second)};
     } else {
-      // Where the scan has no time to ask for all of the next rows, the copy asks for half, so that memory is
-      // never idle.
+      // Where the scan has no time to ask for all of the next rows, the copy asks for the rest, so that
+      // memory is never idle.
       [[maybe_unused]] const auto memory = detail::memory_of(source.rows.values);
       constexpr std::size_t bytes = sizeof(std::remove_pointer_t<decltype(memory)>);
-      constexpr std::size_t most = most_bytes_ahead(kind);
-      constexpr bool halves = most < bytes && bytes <= 2 * most;
+      constexpr std::size_t by_scan = lesser(bytes, most_bytes_ahead(kind));
+      constexpr std::size_t by_copy =
+          std::is_pointer_v<decltype(memory)> && bytes <= 2 * by_scan ? bytes - by_scan : 0;
       if constexpr (std::is_pointer_v<decltype(memory)>) {
-        const std::size_t next = frames[0].last + frames.size() + scan_rows_ahead / 2;
-        work.ahead = {reinterpret_cast<const char*>(memory),
-                      (halves ? next + frames.size() / 2 : next) * bytes,
-                      halves ? bytes / 2 : lesser(bytes, most), reinterpret_cast<const char*>(memory)};
+        const std::size_t next = frames[0].last + frames.size();
+        work.ahead = {reinterpret_cast<const char*>(memory), next * bytes + frames.size() * by_copy, by_scan,
+                      reinterpret_cast<const char*>(memory)};
       }
-      constexpr asks_for by_copy = halves ? asks_for::half_of_next : asks_for::own_rows;
       work.rows = tuned::padded_rows<real, by_copy>(source, frames.origin(), rows, limit, copied_);
       if (work.rows == nullptr) return false;
       work.second = work.rows + (is_paired(kind) ? rows : 0);
