@@ -17,6 +17,13 @@ using namespace trial;
 const long_subject doubles = long_series_of<shape::rows, scan_panel, double>();
 const long_subject floats = long_series_of<shape::rows, mixed_panel, float>();
 
+TEST_CASE(
+    "frames that only grow are cut at whole vectors, so a thread that catches up adds the same groups") {
+  CHECK(frames_per_piece(1, avg()) % detail::tuned::scan_overhang == 0);
+  CHECK(frames_per_piece(1, last_value()) % detail::tuned::scan_overhang == 0);
+  CHECK(frames_per_piece(1, median()) % detail::tuned::scan_overhang == 0);
+}
+
 TEST_CASE("sums, extremes and variances of every width up to a few vectors") {
   for (ticks width = 1; width <= 34; ++width) {
     const auto size = static_cast<std::size_t>(70 + (3 * width));
