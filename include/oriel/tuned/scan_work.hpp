@@ -112,8 +112,8 @@ struct scan_work {
 template <scan_kind Kind, class Real>
 bool scan_rows(const scan_work<Real>& work, scratch& memory);
 
-/// A total of so many 32-bit integers, and of a few changes, is exact as a double.
-inline constexpr std::size_t widest_integer_scan = std::size_t{1} << 21U;
+/// A total of so many 32-bit integers fits in a double's 52 bits of fraction, with its sign.
+inline constexpr std::size_t widest_integer_scan = std::size_t{1} << 20U;
 
 /// Sums or averages of `count` frames, a multiple of `scan_overhang`. One row past the last frame is read
 /// too.
