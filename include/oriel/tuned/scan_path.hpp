@@ -107,8 +107,9 @@ class scan_path {
       [[maybe_unused]] const auto memory = detail::memory_of(source.rows.values);
       constexpr std::size_t bytes = sizeof(std::remove_pointer_t<decltype(memory)>);
       constexpr std::size_t by_scan = lesser(bytes, most_bytes_ahead(kind));
+      constexpr std::size_t most_by_copy = 32;
       constexpr std::size_t by_copy =
-          std::is_pointer_v<decltype(memory)> && bytes <= 2 * by_scan ? bytes - by_scan : 0;
+          std::is_pointer_v<decltype(memory)> && bytes <= by_scan + most_by_copy ? bytes - by_scan : 0;
       if constexpr (std::is_pointer_v<decltype(memory)>) {
         const std::size_t next = frames[0].last + frames.size();
         work.ahead = {reinterpret_cast<const char*>(memory), next * bytes + frames.size() * by_copy, by_scan,

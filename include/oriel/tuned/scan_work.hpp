@@ -73,7 +73,7 @@ constexpr std::size_t scan_block_rows(std::size_t width, std::size_t group) {
 inline constexpr std::size_t scan_rows_ahead = 512;
 
 /// What a scan has time to fetch of each row that is copied.
-constexpr std::size_t most_bytes_ahead(scan_kind kind) { return is_anchored(kind) ? 32 : 16; }
+constexpr std::size_t most_bytes_ahead(scan_kind kind) { return is_anchored(kind) ? 32 : 14; }
 
 /// Memory that will be read soon. Asking for it during a scan overlaps the wait with computing.
 struct later_rows {
