@@ -96,7 +96,7 @@ class cursor_cutter {
   }
 
  private:
-  static constexpr std::size_t run_frames = 512;
+  static constexpr std::size_t run_frames = 1024;
   static constexpr std::size_t run_rows = listed_rows;
 
   /// Lists a cache's worth of frames, and gives false once the key has no more.

@@ -45,13 +45,15 @@ class table_output<View, OnGrid, std::tuple<Results...>> {
   }
 
   static void close(const place& at, const task& done) {
-    constexpr std::size_t rows_ahead = 2048;
+    constexpr std::size_t rows_ahead = 1024;
     const auto bounds = at.bounds;
     for (std::size_t row = 0; const frame& window : listed_frames(done.frames.data(), done.count)) {
       detail::prefetch(std::get<0>(bounds) + row, rows_ahead);  // where the column grows next
-      detail::prefetch(std::get<0>(at.results) + row, rows_ahead);
       std::get<0>(bounds)[row] = reported<time_type>(window.start);
-      if constexpr (!OnGrid) std::get<1>(bounds)[row] = reported<time_type>(window.end);
+      if constexpr (!OnGrid) {
+        detail::prefetch(std::get<0>(at.results) + row, rows_ahead);  // a grid's engine asks as it computes
+        std::get<1>(bounds)[row] = reported<time_type>(window.end);
+      }
       ++row;
     }
   }

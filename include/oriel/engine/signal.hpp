@@ -126,7 +126,7 @@ class point_engine : public signal_engine<Plan> {
     requires(Source::keeps_rows && !Plan::gated)
   ORIEL_DETAIL_NOINLINE static std::size_t evaluate_plain(const Plan& plan, const Source source,
                                                           std::span<const frame> windows, Result* results) {
-    constexpr std::size_t results_ahead = 2048;  // where the column grows next
+    constexpr std::size_t results_ahead = 1024;  // where the column grows next
     Result* result = results;
     for (const frame& window : windows) {
       detail::prefetch(result, results_ahead);
@@ -164,6 +164,7 @@ class point_engine : public signal_engine<Plan> {
                   provides::value_inside<aggregator_type, typename Plan::value_type>) {
       if (aggregator.value_inside(sample(row), sample(row + 1), time, result)) [[likely]]
         return true;
+      detail::start_afresh(row);
     }
     // The next row may lie on the bound.
     if (to_ticks(source.time(row + 1)) <= time) [[unlikely]] {

@@ -39,6 +39,7 @@ class signal {
       if (const auto& gap = options_of(method).max_gap)
         gap_ = static_cast<std::uint64_t>(clamped_ticks<Time>(*gap));
     }
+    exact_gap_ = lesser(gap_, exact_gap_);
   }
 
   void describe(auto& words) const {
@@ -89,9 +90,7 @@ class signal {
                                         result_type& result) const
     requires(Rule == rule::linear && binary_float<Value>)
   {
-    // Up to here, integers compare and add as the doubles of `on_line` do.
-    constexpr std::uint64_t exact = std::uint64_t{1} << 53U;
-    if (time <= before.time || time >= after.time || distance(before.time, after.time) > lesser(gap_, exact))
+    if (time <= before.time || time >= after.time || distance(before.time, after.time) > exact_gap_)
       return false;
     const ticks since = time - before.time;
     const ticks until = after.time - time;
@@ -212,6 +211,8 @@ class signal {
   }
 
   std::uint64_t gap_ = endless;
+  // Within a gap of this many ticks, integers compare and add as the doubles of `on_line` do.
+  std::uint64_t exact_gap_ = std::uint64_t{1} << 53U;
   edge outside_;
   bool breaks_;
 };
