@@ -29,7 +29,7 @@ class hashed_index {
       return no_entry;
     const std::uint32_t hash = hash_of(key);
     mark wanted = mark_of(hash, 0);
-    for (std::size_t at = home(hash);; at = next(at), wanted = mark_of(wanted, wanted & far)) {
+    for (std::size_t at = home(hash);; at = next(at), wanted = mark_of(wanted, wanted & distant)) {
       if (marks_[at] != wanted) [[unlikely]] {
         if (marks_[at] == vacant) return no_entry;
         continue;
@@ -93,15 +93,15 @@ class hashed_index {
   static constexpr std::size_t eighths_full = std::integral<Key> ? 4 : 3;
 
   /// Three bits count the steps from the key's home, from 1, as far as they can. The others are its hash's.
-  enum mark : std::uint8_t { vacant = 0, far = 7 };
+  enum mark : std::uint8_t { vacant = 0, distant = 7 };
 
   ORIEL_DETAIL_INLINE static mark mark_of(std::uint32_t hash, std::size_t steps) {
-    return static_cast<mark>((hash & 0xf8U) | lesser<std::size_t>(steps + 1, far));
+    return static_cast<mark>((hash & 0xf8U) | lesser<std::size_t>(steps + 1, distant));
   }
 
   [[nodiscard]] ORIEL_DETAIL_INLINE std::size_t steps_to(std::size_t at, auto key_of) const {
-    if ((marks_[at] & far) != far) [[likely]]
-      return (marks_[at] & far) - 1U;
+    if ((marks_[at] & distant) != distant) [[likely]]
+      return (marks_[at] & distant) - 1U;
     return (at - home(hash_of(key_of(numbers_[at])))) & (marks_.size() - 1);
   }
 

@@ -105,8 +105,7 @@ class paths {
   static constexpr std::size_t frames_per_piece(std::size_t width) {
     constexpr bool only_scans = (takes_scan_kernels<Plans> && ...);
     constexpr std::size_t fewest_splits = 5;  // since a piece also reads the width before it
-    if (!only_scans && (merged_plan<Plans> && ...))
-      return larger(piece_rows / width, fewest_splits) * width;
+    if (!only_scans && (merged_plan<Plans> && ...)) return larger(piece_rows / width, fewest_splits) * width;
     const std::size_t per_block =
         only_scans ? scan_block_rows(width, scan_overhang) : block_rows(width) - width + 1;
     return ((only_scans ? scan_piece_rows : piece_rows) / per_block + 1) * per_block;
