@@ -76,6 +76,19 @@ TEST_CASE("a spike that has left leaves no trace in the area") {
                  fill_forward) == close_to{1.5e40, 7.5e39, 2.5, 4.5, 6.25, 7});
 }
 
+TEST_CASE("a gap of any length has its full weight") {
+  const numbers values{0, 0, 0, 0, 8, 0, 0, 0, 0, 0, 0, 0, 0};
+  for (unsigned bits = 1; bits < 60; ++bits) {
+    const ticks gap = ticks{1} << bits;
+    times at_times{-1, 0, 1, 2, 3};  // the first window is merged a row at a time, and the second as a run
+    for (ticks after = 0; after < 8; ++after) at_times.push_back(3 + gap + after);
+    const auto areas = aggregate(series{at_times, values}, tumbling(ticks{1} << 61U),
+                                 time_integral(fill_forward, 1), time_integral(linear, 1));
+    CHECK(areas.column<0>() == numbers{0, 8 * static_cast<double>(gap)});
+    CHECK(areas.column<1>() == numbers{0, 4 + (4 * static_cast<double>(gap))});
+  }
+}
+
 TEST_CASE("every grid point in a gap is interpolated from real samples") {
   const auto quarters = every(15).within(0, 61);
   CHECK(read({10, 50}, {10, 50}, quarters, linear).times == times{0, 15, 30, 45, 60});

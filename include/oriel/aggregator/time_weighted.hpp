@@ -46,25 +46,27 @@ struct area_aggregator final {
 
   /// The state of rows `[first, last)` from one plain loop, unless a gap or a value needs a closer look.
   template <class Source>
-  [[nodiscard]] std::optional<state> lift_run(const Source& source, std::size_t first,
-                                              std::size_t last) const {
+  [[nodiscard]] ORIEL_DETAIL_INLINE std::optional<state> lift_run(const Source& source, std::size_t first,
+                                                                  std::size_t last) const {
     const auto time = [&](std::size_t row) { return to_ticks(source.time(row)); };
-    const auto piece = [&](std::size_t row) {
-      const auto length = static_cast<double>(static_cast<std::int64_t>(distance(time(row - 1), time(row))));
+    const auto gap = [&](std::size_t row) { return distance(time(row - 1), time(row)); };
+    const auto height = [&](std::size_t row) {
       const auto before = static_cast<double>(source.cell(row - 1));
-      return length *
-             (Rule == rule::forward ? before : before / 2 + static_cast<double>(source.cell(row)) / 2);
+      return Rule == rule::forward ? before : before / 2 + static_cast<double>(source.cell(row)) / 2;
     };
+    const auto short_piece = [&](std::size_t row) { return small_to_double(gap(row)) * height(row); };
     if (first == last || detail::is_missing(source.cell(last - 1))) return std::nullopt;
     const std::uint64_t length = distance(time(first), time(last - 1));
-    if (!line.spans(length) || length > highest<std::int64_t>) return std::nullopt;
-    double total = 0;
+    if (!line.spans(length)) return std::nullopt;
+    double lanes[2] = {};  // which compilers keep in one vector
     std::size_t row = first + 1;
-    for (; row + 4 <= last; row += 4) {
+    for (; length <= greatest_small_count && row + 4 <= last; row += 4) {
       source.prefetch_ahead(row);
-      total += (piece(row) + piece(row + 1)) + (piece(row + 2) + piece(row + 3));
+      for (std::size_t lane = 0; lane < 2; ++lane)
+        lanes[lane] += short_piece(row + lane) + short_piece(row + lane + 2);
     }
-    for (; row < last; ++row) total += piece(row);
+    double total = lanes[0] + lanes[1];
+    for (; row < last; ++row) total += to_double(gap(row)) * height(row);
     if (!is_finite(total)) return std::nullopt;
     return state{{time(first), source.cell(first)}, {time(last - 1), source.cell(last - 1)}, {total, length}};
   }
