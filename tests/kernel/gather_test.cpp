@@ -1,5 +1,6 @@
 // Values that do not lie side by side are gathered for the kernels, and results scattered back.
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -49,6 +50,33 @@ TEST_CASE("optional fields of interleaved keys agree with the oracle") {
   const long_subject subject{shape::rows, false, [](double value) { return value; }, &wanted, &among_decoys};
   CHECK(first_fault(subject, 25) == "");
   CHECK(long_fault(subject, {frames_per_piece(11, median()) + 40, 11, texture::holes}) == "");
+}
+
+template <std::size_t Others>
+struct padded {
+  std::array<float, Others> others{};
+  float level = 0;
+};
+
+// Gives the first length of series at which the field's results differ from those of the same column.
+template <std::size_t Others>
+std::optional<std::size_t> first_length_that_differs() {
+  std::vector<padded<Others>> rows;
+  std::vector<float> levels;
+  while (rows.size() < 300) {
+    levels.push_back(static_cast<float>(rows.size() * 37 % 101));
+    rows.push_back({.level = levels.back()});
+    if (rolling(rows, rows::trailing(5), on(&padded<Others>::level, sum())) !=
+        rolling(levels, rows::trailing(5), sum()))
+      return rows.size();
+  }
+  return std::nullopt;
+}
+
+TEST_CASE("a field keeps its order, whatever the strands that rows of its size are fetched in") {
+  CHECK(first_length_that_differs<1>() == std::nullopt);
+  CHECK(first_length_that_differs<4>() == std::nullopt);
+  CHECK(first_length_that_differs<40>() == std::nullopt);
 }
 
 }  // namespace gather_test

@@ -11,6 +11,7 @@
 #include <oriel/engine/select.hpp>
 #include <oriel/input/zip.hpp>
 #include <oriel/tuned/scratch.hpp>
+#include <oriel/tuned/strands.hpp>
 #include <utility>
 
 namespace oriel::detail::tuned {
@@ -96,43 +97,44 @@ ORIEL_DETAIL_INLINE bool copy_pairs(const field_path<Outer, both_fields<FirstOf,
   return true;
 }
 
+template <class Real, class Source>
+ORIEL_DETAIL_INLINE bool copy_group(const Source& source, std::size_t first, Real* to, std::uint64_t limit,
+                                    std::size_t second, [[maybe_unused]] Real absent) {
+  using cell_type = typename Source::cell_type;
+  bool within = true;
+  if constexpr (plain_number<cell_type>) {
+    // Reading a group before any of it is written lets compilers turn both loops into vectors.
+    cell_type cells[copied_together];
+    ORIEL_DETAIL_UNROLL
+    for (std::size_t at = 0; at < copied_together; ++at) cells[at] = source.cell(first + at);
+    ORIEL_DETAIL_UNROLL
+    for (std::size_t at = 0; at < copied_together; ++at) to[at] = static_cast<Real>(cells[at]);
+    if (always_within<cell_type>(limit)) return true;
+    for (const cell_type cell : cells) within &= tuned::is_within(cell, limit);
+  } else if (!tuned::copy_pairs(source.plan->path, source.rows.values, first, to, second)) {
+    ORIEL_DETAIL_UNROLL
+    for (std::size_t at = 0; at < copied_together; ++at)
+      within &= tuned::copy_cell(source.cell(first + at), to + at, limit, second, absent);
+  }
+  return within;
+}
+
 /// Copies rows `[first, last)`, the second of a pair to `second` places after the first. Gives false for
-/// an integer beyond `limit`. It asks for the rows that it will soon come to, or else for `BytesOfNext` of
-/// the next copy's memory with each row.
-template <std::size_t BytesOfNext = 0, class Real, class Source>
+/// an integer beyond `limit`.
+template <class Real, class Source>
 ORIEL_DETAIL_NOINLINE bool copy_numbers(const Source source, std::size_t first, std::size_t last, Real* to,
                                         std::uint64_t limit, std::size_t second = 0) {
-  using cell_type = typename Source::cell_type;
-  constexpr std::size_t group = copied_together;
+  constexpr std::size_t strands = strands_in<decltype(detail::memory_of(source.rows.values))>;
+  const std::size_t strand_rows = (last - first) / (strands * copied_together) * copied_together;
   const Real absent = missing<Real>();
   bool within = true;
-  for (std::size_t asked = 0; first + group <= last;
-       first += group, to += group, asked += group * BytesOfNext) {
-    if constexpr (BytesOfNext == 0) {
-      source.prefetch_ahead(first);
-    } else {
-      const auto* const next = reinterpret_cast<const char*>(detail::memory_of(source.rows.values) + last);
-      ORIEL_DETAIL_UNROLL
-      for (std::size_t at = 0; at < group * BytesOfNext; at += scratch::alignment)
-        detail::prefetch(next, asked + at);
-    }
-    if constexpr (plain_number<cell_type>) {
-      // Reading a group before any of it is written lets compilers turn both loops into vectors.
-      cell_type cells[group];
-      ORIEL_DETAIL_UNROLL
-      for (std::size_t at = 0; at < group; ++at) cells[at] = source.cell(first + at);
-      ORIEL_DETAIL_UNROLL
-      for (std::size_t at = 0; at < group; ++at) to[at] = static_cast<Real>(cells[at]);
-      if (always_within<cell_type>(limit)) continue;
-      for (const cell_type cell : cells) within &= tuned::is_within(cell, limit);
-    } else if (!tuned::copy_pairs(source.plan->path, source.rows.values, first, to, second)) {
-      ORIEL_DETAIL_UNROLL
-      for (std::size_t at = 0; at < group; ++at)
-        within &= tuned::copy_cell(source.cell(first + at), to + at, limit, second, absent);
-    }
+  for (std::size_t along = 0; along < strand_rows; along += copied_together) {
+    if constexpr (strands == 1) source.prefetch_ahead(first + along);
+    for (std::size_t strand = 0, at = along; strand < strands; ++strand, at += strand_rows)
+      within &= tuned::copy_group(source, first + at, to + at, limit, second, absent);
   }
-  for (; first < last; ++first, ++to)
-    within &= tuned::copy_cell(source.cell(first), to, limit, second, absent);
+  for (std::size_t at = strands * strand_rows; at < last - first; ++at)
+    within &= tuned::copy_cell(source.cell(first + at), to + at, limit, second, absent);
   return within;
 }
 

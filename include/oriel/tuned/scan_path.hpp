@@ -19,7 +19,7 @@ concept scanned_plan = standard_plan<Plan> && kind_for<Plan> != scan_kind::none 
 
 /// `count` rows from `origin` on, as a kernel reads them; those past the ends of the series are missing. Null
 /// if an integer is beyond `limit`.
-template <class Real, std::size_t BytesOfNext = 0, class Source>
+template <class Real, class Source>
 const Real* padded_rows(const Source& source, std::int64_t origin, std::size_t count, std::uint64_t limit,
                         scratch& spare) {
   const auto first = static_cast<std::size_t>(row_reach::cut(-origin, count));
@@ -36,8 +36,7 @@ const Real* padded_rows(const Source& source, std::int64_t origin, std::size_t c
     for (std::size_t at = last; at < count; ++at) column[at] = absent;
   }
   const auto from = static_cast<std::size_t>(row_reach::cut(origin, source.size()));
-  const bool copied =
-      tuned::copy_numbers<BytesOfNext>(source, from, from + (last - first), rows + first, limit, count);
+  const bool copied = tuned::copy_numbers(source, from, from + (last - first), rows + first, limit, count);
   return copied ? rows : nullptr;
 }
 
@@ -98,24 +97,11 @@ class scan_path {
     if (columns.first != nullptr && frames.origin() >= 0 && from + rows <= source.size()) {
       work.rows = columns.first + from;
       work.second = columns.second + from;
-      work.ahead = {reinterpret_cast<const char*>(columns.first),
-                    (frames[0].last + scan_rows_ahead) * sizeof(real), sizeof(real),
-                    reinterpret_cast<const char*>(columns.second)};
+      work.ahead = later_rows::of_columns(columns.first, columns.second, frames[0].last + scan_rows_ahead);
     } else {
-      // Where the scan has no time to ask for all of the next rows, the copy asks for the rest, so that
-      // memory is never idle.
-      [[maybe_unused]] const auto memory = detail::memory_of(source.rows.values);
-      constexpr std::size_t bytes = sizeof(std::remove_pointer_t<decltype(memory)>);
-      constexpr std::size_t by_scan = lesser(bytes, most_bytes_ahead(kind));
-      constexpr std::size_t most_by_copy = 32;
-      constexpr std::size_t by_copy =
-          std::is_pointer_v<decltype(memory)> && bytes <= by_scan + most_by_copy ? bytes - by_scan : 0;
-      if constexpr (std::is_pointer_v<decltype(memory)>) {
-        const std::size_t next = frames[0].last + frames.size();
-        work.ahead = {reinterpret_cast<const char*>(memory), next * bytes + frames.size() * by_copy, by_scan,
-                      reinterpret_cast<const char*>(memory)};
-      }
-      work.rows = tuned::padded_rows<real, by_copy>(source, frames.origin(), rows, limit, copied_);
+      work.ahead = later_rows::of_piece(detail::memory_of(source.rows.values), frames[0].last + frames.size(),
+                                        frames.size());
+      work.rows = tuned::padded_rows<real>(source, frames.origin(), rows, limit, copied_);
       if (work.rows == nullptr) return false;
       work.second = work.rows + (is_paired(kind) ? rows : 0);
     }

@@ -7,6 +7,7 @@
 #include <oriel/protocol/aggregator.hpp>
 #include <oriel/protocol/frames.hpp>
 #include <oriel/tuned/scratch.hpp>
+#include <oriel/tuned/strands.hpp>
 
 namespace oriel::detail::tuned {
 
@@ -71,17 +72,6 @@ constexpr std::size_t scan_block_rows(std::size_t width, std::size_t group) {
 
 /// How far ahead a scan asks for rows that it reads in place.
 inline constexpr std::size_t scan_rows_ahead = 512;
-
-/// What a scan has time to fetch of each row that is copied.
-constexpr std::size_t most_bytes_ahead(scan_kind kind) { return is_anchored(kind) ? 32 : 14; }
-
-/// Memory that will be read soon. Asking for it during a scan overlaps the wait with computing.
-struct later_rows {
-  const char* start = nullptr;
-  std::size_t offset = 0;
-  std::size_t row_bytes = 0;
-  const char* other = nullptr;  // where a second column starts
-};
 
 /// `count` frames of `width` rows, the first of which starts at `rows`. Up to `scan_overhang` rows past
 /// the last frame are read too.

@@ -39,6 +39,8 @@ class scanner {
 
  private:
   static constexpr std::size_t frames_per_check = 256;
+  /// What it has time to fetch. Asking faster than memory answers stops the CPU's own prefetching.
+  static constexpr std::size_t most_strands = is_anchored(Kind) ? 4 : !Holes ? 1 : is_total(Kind) ? 3 : 2;
 
   /// A block is one group of `Vectors` vectors of frames. With 0, frames are too narrow to share rows.
   template <std::size_t Vectors>
@@ -99,15 +101,15 @@ class scanner {
   }
 
   ORIEL_DETAIL_INLINE explicit scanner(const scan_work<Real>& work)
-      : width_(work.width), ahead_(work.ahead), read_(work) {
-    for (std::size_t at = 0; at < step; ++at) is_left_over_[at] = at + width_ % step >= step ? -1 : 0;
+      : ahead_(work.ahead), read_(work) {
+    for (std::size_t at = 0; at < step; ++at) is_left_over_[at] = at + work.width % step >= step ? -1 : 0;
   }
 
   /// The rows from `row` to the end of the first frame. Every frame takes each lane once, so it does not
   /// matter which lane holds which.
   ORIEL_DETAIL_INLINE total shared_rows(const Real* rows, std::size_t row) const {
-    total all = read_.lift(rows + width_ - step, is_left_over_);
-    for (; row + step <= width_; row += step) all = all + read_.lift(rows + row);
+    total all = read_.lift(rows + read_.width() - step, is_left_over_);
+    for (; row + step <= read_.width(); row += step) all = all + read_.lift(rows + row);
     return all;
   }
 
@@ -115,9 +117,9 @@ class scanner {
   template <std::size_t Vectors>
   ORIEL_DETAIL_INLINE total slide(const Real* rows, const total& shared, Real* results) {
     ask_ahead<Vectors * step>(results);
-    const total entering = read_.lift(rows + width_);
+    const total entering = read_.lift(rows + read_.width());
     if constexpr (Vectors == 2) {
-      const total entered = entering + read_.lift(rows + width_ + step);
+      const total entered = entering + read_.lift(rows + read_.width() + step);
       const total staying = shared + read_.lift(rows + step);
       const total middle = staying + entering;
       const vector first = read_.lower((staying + read_.lift(rows)).with_neighbours(middle), rows);
@@ -137,7 +139,7 @@ class scanner {
       ask_ahead<step>(results);
       read_.anchor_each_lane(rows);
       total all = read_.lift(rows);
-      for (std::size_t row = 1; row < width_; ++row) all = all + read_.lift(rows + row);
+      for (std::size_t row = 1; row < read_.width(); ++row) all = all + read_.lift(rows + row);
       store(results, read_.lower(all, rows));
     }
   }
@@ -146,17 +148,16 @@ class scanner {
   template <std::size_t Frames>
   ORIEL_DETAIL_INLINE void ask_ahead(const Real* results) {
     prefetch(results, scan_results_ahead);
-    prefetch(ahead_.start, asked_);
-    constexpr std::size_t most_bytes = Frames * most_bytes_ahead(Kind);
     ORIEL_DETAIL_UNROLL
-    for (std::size_t at = scratch::alignment; at < most_bytes; at += scratch::alignment) {
-      if (Frames * ahead_.row_bytes > at) prefetch(ahead_.start, asked_ + at);
+    for (std::size_t strand = 0; strand < most_strands; ++strand) {
+      if (strand > 0 && strand == ahead_.strands) break;
+      ORIEL_DETAIL_UNROLL
+      for (std::size_t at = 0; at < Frames * strand_row_bytes; at += scratch::alignment)
+        prefetch(ahead_.start, asked_ + strand * ahead_.apart + at);
     }
-    if constexpr (is_paired(Kind)) prefetch(ahead_.other, asked_);
     asked_ += Frames * ahead_.row_bytes;
   }
 
-  std::size_t width_;
   later_rows ahead_;
   std::size_t asked_ = ahead_.offset;
   bits_vec<vector> is_left_over_{};  // the lanes of a frame's last rows that do not fill a vector

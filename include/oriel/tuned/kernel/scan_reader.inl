@@ -29,6 +29,7 @@ class scan_reader {
     }
   }
 
+  [[nodiscard]] ORIEL_DETAIL_INLINE std::size_t width() const { return width_; }
   [[nodiscard]] ORIEL_DETAIL_INLINE total nothing() const { return total::of(neutral_, neutral_); }
 
   /// Whether a total so far, or `also`, is not finite, or a value was refused.
