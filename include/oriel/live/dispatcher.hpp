@@ -129,17 +129,18 @@ class dispatcher : public key_driver<Key, Core> {
       }
     }
     if (woken_ != no_entry) visit(woken_);
-    // Nothing is filed under the last tick.
-    if (!swept_ && (door.flushed || door.shared.time == last_tick)) {
-      for (key_number number = 0; number < keys.end(); ++number) visit(number);
-      swept_ = true;
-    }
-    while (by_watermark_.has_due(door.shared.time)) {
+    const ticks reached = door.flushed ? last_tick : door.shared.time;
+    while (by_watermark_.has_due(reached)) {
       if (const key_number* const later = by_watermark_.upcoming(2 * keys_ahead)) keys.expect(*later);
       agenda::item next = by_watermark_.take();
       if (keys[next.key].due != next.time) continue;
       keys[next.key].due = last_tick;
       visit(next.key);
+    }
+    // Nothing is filed under the last tick. The agenda went first, since its keys are nearly in order.
+    if (!swept_ && reached == last_tick) {
+      for (key_number number = 0; number < keys.end(); ++number) visit(number);
+      swept_ = true;
     }
     while (door.advanced != first_tick && by_advance_.has_due(door.advanced - 1)) {
       agenda::item next = by_advance_.take();

@@ -28,6 +28,7 @@ class hashed_index {
     if (marks_.empty()) [[unlikely]]
       return no_entry;
     const std::uint32_t hash = hash_of(key);
+    detail::prefetch(numbers_.data(), home(hash));  // a new key will be written there
     mark wanted = mark_of(hash, 0);
     for (std::size_t at = home(hash);; at = next(at), wanted = mark_of(wanted, wanted & distant)) {
       if (marks_[at] != wanted) [[unlikely]] {
