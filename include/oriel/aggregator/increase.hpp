@@ -17,9 +17,9 @@ namespace detail {
 struct increase_aggregator final {
   template <class Value>
   struct state {
+    double total;  // apart from `last`, as in a `sample_run`
     Value first;
     Value last;
-    double total;
     void serialize(auto& archive) { archive(first, last, total); }
   };
 
@@ -33,12 +33,12 @@ struct increase_aggregator final {
   template <class Value>
   static state<Value> lift(const Value& value) {
     require_amount<Value>();
-    return {value, value, 0};
+    return {0, value, value};
   }
 
   template <class Value>
   [[nodiscard]] state<Value> combine(const state<Value>& a, const state<Value>& b) const {
-    return {a.first, b.last, a.total + counter.rise(a.last, b.first) + b.total};
+    return {a.total + counter.rise(a.last, b.first) + b.total, a.first, b.last};
   }
 
   template <class Value>
@@ -64,12 +64,7 @@ struct growth {
 template <bool PerUnit, rule Rule, class Value>
 struct growth_aggregator final {
   using sample_type = signal_sample<Value>;
-  struct state {
-    sample_type first;
-    sample_type last;
-    growth inside;
-    void serialize(auto& archive) { archive(first, last, inside); }
-  };
+  using state = sample_run<Value, growth>;
 
   signal<Rule, Value> line;
   counter_rule counter;
@@ -83,11 +78,11 @@ struct growth_aggregator final {
 
   void describe(auto& words) const { words(PerUnit ? "rate" : "increase", line, counter, unit); }
 
-  static state lift(const sample_type& sample) { return {sample, sample, {}}; }
+  static state lift(const sample_type& sample) { return {{}, sample, sample}; }
 
   [[nodiscard]] state combine(const state& a, const state& b) const {
-    return {a.first, b.last,
-            a.inside + share_of(a.last, b.first, 1, line.between(a.last, b.first)) + b.inside};
+    return {a.inside + share_of(a.last, b.first, 1, line.between(a.last, b.first)) + b.inside, a.first,
+            b.last};
   }
 
   maybe_t<real_t<Value>> lower(const sample_type* before, const state* held, const sample_type* after,

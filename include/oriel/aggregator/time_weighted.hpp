@@ -20,12 +20,7 @@ enum class area_result { average, integral, coverage };
 template <area_result Result, rule Rule, class Value>
 struct area_aggregator final {
   using sample_type = signal_sample<Value>;
-  struct state {
-    sample_type first;
-    sample_type last;
-    area inside;
-    void serialize(auto& archive) { archive(first, last, inside); }
-  };
+  using state = sample_run<Value, area>;
 
   signal<Rule, Value> line;
   double unit;
@@ -38,10 +33,10 @@ struct area_aggregator final {
     words(std::get<static_cast<std::size_t>(Result)>(names), line, unit);
   }
 
-  static state lift(const sample_type& sample) { return {sample, sample, {}}; }
+  static state lift(const sample_type& sample) { return {{}, sample, sample}; }
 
   [[nodiscard]] ORIEL_DETAIL_INLINE state combine(const state& a, const state& b) const {
-    return {a.first, b.last, a.inside + (line.between(a.last, b.first) + b.inside)};
+    return {a.inside + (line.between(a.last, b.first) + b.inside), a.first, b.last};
   }
 
   /// The state of rows `[first, last)` from one plain loop, unless a gap or a value needs a closer look.
@@ -68,7 +63,7 @@ struct area_aggregator final {
     double total = lanes[0] + lanes[1];
     for (; row < last; ++row) total += to_double(gap(row)) * height(row);
     if (!is_finite(total)) return std::nullopt;
-    return state{{time(first), source.cell(first)}, {time(last - 1), source.cell(last - 1)}, {total, length}};
+    return state{{total, length}, {time(first), source.cell(first)}, {time(last - 1), source.cell(last - 1)}};
   }
 
   /// Each pointer is null where there is no sample.

@@ -24,6 +24,17 @@ struct area {
   friend area operator+(area a, area b) { return {a.total + b.total, a.length + b.length}; }
 };
 
+/// A run of samples, and what the signal gathers between them.
+template <class Value, class Gathered>
+struct sample_run {
+  // After `last`, GCC would store its total and that value as one vector, which chains the pushes.
+  Gathered inside;
+  signal_sample<Value> first;
+  signal_sample<Value> last;
+
+  void serialize(auto& archive) { archive(first, last, inside); }
+};
+
 /// Wherever a pair of samples is passed, a null one means that there is none on that side.
 template <rule Rule, class Value>
 class signal {

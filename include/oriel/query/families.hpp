@@ -45,7 +45,7 @@ struct point_family : signal_family<Linear, Others...> {
   }
 };
 
-/// Interval aggregators whose states all hold what those of `Merging` do.
+/// Interval aggregators that all have the state of `Merging`.
 template <class Merging, class... Others>
 struct interval_family : signal_family<Merging, Others...> {
   using state = typename Merging::state;
@@ -65,12 +65,8 @@ struct interval_family : signal_family<Merging, Others...> {
 
   double lower(const query_row* before, const state* held, const query_row* after,
                const frame& window) const {
-    const auto lower_own = [&]<class Member>(const Member& each) {
-      typename Member::state own{};
-      if (held != nullptr) own = {held->first, held->last, held->inside};
-      return each.lower(before, held != nullptr ? &own : nullptr, after, window);
-    };
-    return std::visit(lower_own, this->chosen);
+    return std::visit([&](const auto& each) { return each.lower(before, held, after, window); },
+                      this->chosen);
   }
 };
 
