@@ -100,8 +100,7 @@ class scanner {
     return kernel.read_.failed(total{}) ? checked : work.count;
   }
 
-  ORIEL_DETAIL_INLINE explicit scanner(const scan_work<Real>& work)
-      : ahead_(work.ahead), read_(work) {
+  ORIEL_DETAIL_INLINE explicit scanner(const scan_work<Real>& work) : ahead_(work.ahead), read_(work) {
     for (std::size_t at = 0; at < step; ++at) is_left_over_[at] = at + work.width % step >= step ? -1 : 0;
   }
 
