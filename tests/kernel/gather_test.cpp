@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <oriel/oriel.hpp>
+#include <string>
 #include <tuple>
 #include <vector>
 
@@ -58,9 +59,9 @@ struct padded {
   float level = 0;
 };
 
-// Gives the first length of series at which the field's results differ from those of the same column.
+// Names the first length of series at which the field's results differ from those of the same column.
 template <std::size_t Others>
-std::optional<std::size_t> first_length_that_differs() {
+std::string first_length_that_differs() {
   std::vector<padded<Others>> rows;
   std::vector<float> levels;
   while (rows.size() < 300) {
@@ -68,15 +69,15 @@ std::optional<std::size_t> first_length_that_differs() {
     rows.push_back({.level = levels.back()});
     if (rolling(rows, rows::trailing(5), on(&padded<Others>::level, sum())) !=
         rolling(levels, rows::trailing(5), sum()))
-      return rows.size();
+      return std::to_string(rows.size()) + " rows";
   }
-  return std::nullopt;
+  return "";
 }
 
 TEST_CASE("a field keeps its order, whatever the strands that rows of its size are fetched in") {
-  CHECK(first_length_that_differs<1>() == std::nullopt);
-  CHECK(first_length_that_differs<4>() == std::nullopt);
-  CHECK(first_length_that_differs<40>() == std::nullopt);
+  CHECK(on_each_instruction_set(first_length_that_differs<1>) == "");
+  CHECK(on_each_instruction_set(first_length_that_differs<4>) == "");
+  CHECK(on_each_instruction_set(first_length_that_differs<40>) == "");
 }
 
 }  // namespace gather_test

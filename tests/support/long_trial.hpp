@@ -6,7 +6,7 @@
 #include <limits>
 #include <optional>
 #include <oriel/oriel.hpp>
-#include <oriel/tuned/kernel/cpu.hpp>
+#include <oriel/tuned/cpu.hpp>
 #include <sstream>
 #include <string>
 #include <tuple>

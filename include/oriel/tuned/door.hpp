@@ -124,12 +124,12 @@ ORIEL_DETAIL_INLINE bool copy_group(const Source& source, std::size_t first, Rea
 template <class Real, class Source>
 ORIEL_DETAIL_NOINLINE bool copy_numbers(const Source source, std::size_t first, std::size_t last, Real* to,
                                         std::uint64_t limit, std::size_t second = 0) {
-  constexpr std::size_t strands = strands_in<decltype(detail::memory_of(source.rows.values))>;
+  const std::size_t strands = strands_copied<decltype(detail::memory_of(source.rows.values))>();
   const std::size_t strand_rows = (last - first) / (strands * copied_together) * copied_together;
   const Real absent = missing<Real>();
   bool within = true;
   for (std::size_t along = 0; along < strand_rows; along += copied_together) {
-    if constexpr (strands == 1) source.prefetch_ahead(first + along);
+    if (strands == 1) source.prefetch_ahead(first + along);
     for (std::size_t strand = 0, at = along; strand < strands; ++strand, at += strand_rows)
       within &= tuned::copy_group(source, first + at, to + at, limit, second, absent);
   }

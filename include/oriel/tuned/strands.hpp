@@ -1,11 +1,12 @@
 // Long rows are fetched from memory as several strands side by side: stretches of one piece, each of which
-// the CPU follows on its own. That is quicker than one, and lets a scan ask early for some and leave the
-// rest.
+// the CPU follows on its own. That can be quicker than one, and lets a scan ask early for some and leave
+// the rest.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <oriel/core/integer.hpp>
+#include <oriel/tuned/cpu.hpp>
 
 namespace oriel::detail::tuned {
 
@@ -18,6 +19,14 @@ inline constexpr std::size_t strands_in = 1;
 template <class Row>
 inline constexpr std::size_t strands_in<Row*> =
     lesser<std::size_t>((sizeof(Row) - 1) / strand_row_bytes + 1, 8);
+
+/// How many are copied side by side. A Zen 3 is quickest with all and a Zen 5 with one, and the instruction
+/// set stands in for the generation.
+template <class Memory>
+ORIEL_DETAIL_INLINE std::size_t strands_copied() {
+  return strands_in<Memory> == 1 || active_instruction_set() == instruction_set::avx512 ? 1
+                                                                                        : strands_in<Memory>;
+}
 
 /// Memory that will be read soon. Asking for it during a scan overlaps the wait with computing.
 struct later_rows {

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <oriel/core/compiler.hpp>
-#include <oriel/tuned/kernel/cpu.hpp>
+#include <oriel/tuned/cpu.hpp>
 
 namespace oriel::detail::tuned {
 

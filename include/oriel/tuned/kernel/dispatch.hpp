@@ -7,7 +7,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <oriel/tuned/kernel/cpu.hpp>
+#include <oriel/tuned/cpu.hpp>
 #include <oriel/tuned/kernel/vector_steps.hpp>
 #include <oriel/tuned/scan_work.hpp>
 #include <type_traits>

@@ -6,7 +6,7 @@
 
 namespace oriel::detail::tuned {
 
-/// It asks about every feature that dispatch.hpp lets the compiler use.
+/// It asks about every feature that kernel/dispatch.hpp lets the compiler use.
 ORIEL_DETAIL_NOINLINE inline instruction_set best_instruction_set() {
 #if ORIEL_DETAIL_WIDEST_SET >= ORIEL_DETAIL_SET_avx2
   __builtin_cpu_init();
