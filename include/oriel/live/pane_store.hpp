@@ -157,21 +157,19 @@ class pane_store {
     return search(row);
   }
 
-  /// For a row between the oldest pane and the newest. It first tries their neighbours.
+  /// For a row between the oldest pane and the newest. It first tries the few beside each, since a hop may
+  /// cross two: one where a window starts, and one where another ends.
   [[nodiscard]] ORIEL_DETAIL_NOINLINE located search(std::size_t row) const {
-    std::size_t low = panes_.first() + 1;
-    std::size_t high = panes_.last() - 2;
-    if (row < panes_[low].end) high = low;
-    if (row >= panes_[high - 1].end) low = high;
-    while (low != high) {
-      const std::size_t middle = low + (high - low) / 2;
-      if (panes_[middle].end <= row) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
+    constexpr std::size_t few = 2;
+    std::size_t place = panes_.first() + 1;
+    std::size_t count = held() - 2;
+    if (count > few && row < panes_[place + few - 1].end) {
+      count = few;
+    } else if (count > few && row >= panes_[place + count - few - 1].end) {
+      place += std::exchange(count, few) - few;
     }
-    return {low, panes_[low - 1].end};
+    for (; count > 1; count -= count / 2) place += panes_[place + count / 2 - 1].end <= row ? count / 2 : 0;
+    return {place, panes_[place - 1].end};
   }
 
   [[nodiscard]] std::size_t begin_of(std::size_t place) const {
