@@ -95,6 +95,16 @@ void add_live() {
   latency("tumbling", bins, push_plain, 16);
   latency("keyed", keyed(1000 * minute), push_keyed);
 
+  // These keys need more than one pane, so their whole state is kept.
+  const auto open_keys = [&](const std::string& name, const auto& policy, const auto& aggregator) {
+    compare(throughput("keyed_" + name,
+                       make_keyed_stream<std::int64_t, time_type, double>(policy, aggregator), push_keyed),
+            "live/keyed");
+  };
+  open_keys("time_weighted", tumbling(1000 * minute), time_weighted_avg(linear));
+  open_keys("median", tumbling(1000 * minute), median());
+  open_keys("hopping", hopping(6000 * minute, 1000 * minute), avg());
+
   // Where results are about as many as rows, the time goes to finding windows.
   const auto many_results = [&](const std::string& name, const auto& policy, const auto& aggregator) {
     compare(throughput(name, make_stream<time_type, double>(policy, aggregator), push_plain),

@@ -256,6 +256,25 @@ TEST_CASE("one call's results come by end, then by the key's first appearance") 
   CHECK(drain(sink) == lines{{5, 1, 6, 1}, {9, 3, 8, 1}, {2, 3, 8, 1}, {4, 3, 8, 1}, {9, 20, 25, 1}});
 }
 
+TEST_CASE("a row that joins its key's open windows is counted, and moves the watermark of all keys") {
+  const auto check = [](const auto& counter) {
+    recorder sink;
+    auto bins = make_keyed_stream<int, ticks, double>(hopping(25, 10), counter);
+    for (const ticks time : {1, 6, 9}) bins.push(1, time, 1, sink);
+    CHECK(bins.push(2, 8, 1, sink) == arrival::late);
+    CHECK(bins.push(1, 8, 1, sink) == arrival::late);
+    for (const ticks time : {10, 12, 14}) bins.push(1, time, 1, sink);
+    CHECK(drain(sink) == lines{{1, -20, 5, 1}});
+    bins.push(1, 15, 1, sink);
+    CHECK(drain(sink) == lines{{1, -10, 15, 6}});
+    bins.flush(sink);
+    CHECK(drain(sink) == lines{{1, 0, 25, 7}, {1, 10, 35, 4}});
+    CHECK(bins.counters().accepted == 7);
+  };
+  check(count());
+  check(whole_window([](auto values) { return values.size(); }));
+}
+
 TEST_CASE("an idle key is freed, and then counts as new") {
   recorder sink;
   auto visits = counting_by_key({}, session(5));

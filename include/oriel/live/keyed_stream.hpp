@@ -35,17 +35,10 @@ class keyed_stream {
     detail::require_comparable(key);
     const key_number number = all_.keys.find(key);
     const ticks tick = to_ticks(time.time);
-    if constexpr (packed_key<Core>::holds_panes) {
-      if (number != no_entry && strict_) [[likely]] {
-        packed_key<Core>& packed = all_.keys[number].packed;
-        if (all_.door.shared.time <= tick && tick < packed.absorbs_before && tick < all_.calm_before())
-            [[likely]] {
-          all_.door.shared.time = tick;
-          ++all_.door.counters.accepted;
-          packed.newest.add_through(all_.core.leaves(), tick, all_.core.project(value), tick);
-          return arrival::accepted;
-        }
-      }
+    if constexpr (Core::cursor_type::merges_by_time) {
+      if (number != no_entry && strict_ && all_.door.shared.time <= tick && tick < all_.calm_before() &&
+          absorb(all_.keys[number], tick, value)) [[likely]]
+        return arrival::accepted;
     }
     return take(key, number, tick, value, sink);
   }
@@ -150,6 +143,22 @@ class keyed_stream {
  private:
   friend payload_access;
   using entry = key_entry<Key, Core>;
+
+  /// Takes a row that is in order, unless it may bring its key a result.
+  ORIEL_DETAIL_INLINE bool absorb(entry& known, ticks time, const row_type& value) {
+    if (time >= known.packed.absorbs_before && !(known.whole && time < known.whole->hints.absorbs_before))
+        [[unlikely]]
+      return false;
+    all_.door.shared.time = time;
+    ++all_.door.counters.accepted;
+    if constexpr (packed_key<Core>::holds_panes) {
+      auto& newest = time < known.packed.absorbs_before ? known.packed.newest : known.whole->store.newest();
+      newest.add_through(all_.core.leaves(), time, all_.core.project(value), time);
+    } else {
+      progress(all_.core, *known.whole).absorb(time, all_.core.project(value));
+    }
+    return true;
+  }
 
   template <class Sink>
   ORIEL_DETAIL_NOINLINE arrival take(key_view_t<Key> key, key_number number, ticks time,
