@@ -166,7 +166,8 @@ class pane_store {
     if (count > few && row < panes_[place + few - 1].end) {
       count = few;
     } else if (count > few && row >= panes_[place + count - few - 1].end) {
-      place += std::exchange(count, few) - few;
+      place += count - few;
+      count = few;
     }
     for (; count > 1; count -= count / 2) place += panes_[place + count / 2 - 1].end <= row ? count / 2 : 0;
     return {place, panes_[place - 1].end};
