@@ -74,7 +74,7 @@ TEST_CASE("each kind of work takes its own method, on each instruction set") {
 
     CHECK(method_for(holes, trailing(101), mean) == method::vector_scan);
     CHECK(method_for(integers, trailing(101), mean) == method::vector_scan);
-    CHECK(method_for(std::vector<std::int32_t>(size), trailing(101), mean) == method::integer_scan);
+    CHECK(method_for(std::vector<std::int32_t>(size), trailing(101), mean) == method::vector_scan);
     CHECK(method_for(holes, trailing(101), minimum()) == method::vector_scan);
     CHECK(method_for(holes, trailing(101), stddev_pop()) == method::vector_scan);
     CHECK(method_for(values_of(texture::outages), trailing(140), stddev_pop()) == method::vector_scan);

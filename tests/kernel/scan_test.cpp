@@ -104,9 +104,8 @@ TEST_CASE("totals of 32-bit integers are exact, from the least to the greatest")
   });
 }
 
-TEST_CASE("the average of equal 32-bit integers is that integer, at the kernel's widest frame and past it") {
-  constexpr std::size_t widest = detail::tuned::widest_integer_scan;
-  for (const std::size_t width : {widest, widest + 1}) {
+TEST_CASE("the average of equal 32-bit integers is that integer") {
+  for (const std::size_t width : counts{101, 100'001}) {
     for (const std::int32_t value : {INT32_MIN, INT32_MAX}) {
       const std::vector<std::int32_t> values(width + 100, value);
       const std::vector<double> wanted(values.size(), value);

@@ -1,5 +1,5 @@
-// Rolls over each column of an interleaved table. A few columns at a time are copied out, computed as the
-// keys of an ordinary call, and copied back. So each gives the very bits that it would give alone.
+// Rolls over each column of an interleaved table, a few columns at a time. Unless a kernel reads them in
+// place, they are copied out, computed as the keys of an ordinary call, and copied back.
 #pragma once
 
 #include <cstddef>
@@ -26,18 +26,24 @@ struct column_group {
   }
 };
 
-/// `cutter_for(group)` gives the cutter of a group's frames.
-template <class Cells, class CutterFor, class Plans, class Targets>
-struct column_job {
+template <class Cells, class Plans, class Targets>
+struct column_job;
+
+template <class Cells, class Shapes, class... Leaves, class Targets>
+struct column_job<Cells, plan_set<Shapes, Leaves...>, Targets> {
+  using plans_type = plan_set<Shapes, Leaves...>;
+  static constexpr bool has_kernel =
+      !plans_type::derives && (tuned::takes_table_kernel<Leaves, Cells> && ...);
+
   struct worker {
     column_group<cell_t<Cells>> group;
-    typename scattered_output<Targets, typename Plans::results>::place staged;
+    typename scattered_output<Targets, typename plans_type::results>::place staged;
     std::size_t first = 0;  // the group's first column
   };
 
   const table_input<Cells>* input;
-  CutterFor cutter_for;
-  const Plans* plans;
+  row_reach reach;
+  const plans_type* plans;
   Targets targets;
   std::size_t next = 0;
 
@@ -47,12 +53,16 @@ struct column_job {
   bool claim(worker& thread, auto /*drain*/) {
     thread.first = next;
     thread.group.length = input->size() / input->columns;
-    thread.group.count = lesser(middle_of<std::size_t>(1, input->columns / 4, 64), input->columns - next);
+    thread.group.count = lesser(middle_of<std::size_t>(reads_in_place() ? 8 : 1, input->columns / 4, 64),
+                                input->columns - next);
     next += thread.group.count;
     return thread.group.count > 0;
   }
 
   void compute(worker& thread) const {
+    if constexpr (has_kernel) {
+      if (reads_in_place() && fill_in_place(thread, std::index_sequence_for<Leaves...>{})) return;
+    }
     auto& group = thread.group;
     const Cells cells = input->rows.values;
     if (group.cells.empty() && input->size() > 0) group.cells.assign(group.length * group.count, cells[0]);
@@ -63,18 +73,33 @@ struct column_job {
     thread.staged.make_room(group.cells.size());
     auto output =
         std::apply([](auto*... each) { return direct_output{std::tuple{each...}}; }, thread.staged.results);
-    detail::run_job(one_thread{}, group, cutter_for(group), output, *plans);
+    detail::run_job(one_thread{}, group, row_cutter<column_group<cell_t<Cells>>, Leaves...>(group, reach),
+                    output, *plans);
     copy_back(thread, std::make_index_sequence<std::tuple_size_v<Targets>>{});
   }
 
  private:
+  /// The kernel's suffixes of a wider frame would outgrow the nearer caches.
+  [[nodiscard]] bool reads_in_place() const {
+    return has_kernel && input->size() > 0 && reach.width() <= 256;
+  }
+
+  template <std::size_t... I>
+  [[nodiscard]] bool fill_in_place(const worker& thread, std::index_sequence<I...> /*results*/) const {
+    const std::size_t rows = thread.group.length;
+    return (tuned::fill_table(detail::get<I>(plans->leaves), input->rows.values + thread.first,
+                              std::get<I>(targets) + thread.first, input->columns, thread.group.count,
+                              row_frames{reach.within(rows), 0, rows, rows}) &&
+            ...);
+  }
+
   template <std::size_t... I>
   void copy_back(const worker& thread, std::index_sequence<I...> /*results*/) const {
     (for_each_cell(thread, std::get<I>(targets),
                    [to = std::get<I>(targets), from = std::get<I>(thread.staged.results)](auto in_table,
                                                                                           auto in_group) {
                      to[in_table] =
-                         take_written<std::tuple_element_t<I, typename Plans::results>>(from[in_group]);
+                         take_written<std::tuple_element_t<I, typename plans_type::results>>(from[in_group]);
                    }),
      ...);
   }

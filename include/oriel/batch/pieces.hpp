@@ -36,6 +36,7 @@ class row_cutter {
 
   row_cutter(const View& input, row_reach reach) : input_(&input), reach_(reach) {}
 
+  [[nodiscard]] row_reach reach() const { return reach_; }
   [[nodiscard]] bool only_grows() const { return reach_.only_grows(); }
 
   /// How many pieces go into a task changes no result.

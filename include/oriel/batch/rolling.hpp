@@ -31,18 +31,12 @@ auto frame_cutter(const View& input, const Frame& shape, const plan_set<Shapes, 
   }
 }
 
-template <class Cells, class Frame, class Shapes, class... Plans>
-auto frame_cutter(const table_input<Cells>& /*input*/, const Frame& shape,
-                  const plan_set<Shapes, Plans...>& plans) {
-  return [&](const auto& group) { return detail::frame_cutter(group, shape, plans); };
-}
-
 template <class View, class Cutter, class Plans, class... Targets>
 void roll_into(const executor auto& threads, const View& input, Cutter cutter, const Plans& plans,
                std::tuple<Targets*...> targets) {
   if constexpr (requires { input.columns; }) {
-    column_job<decltype(input.rows.values), Cutter, Plans, decltype(targets)> work{&input, cutter, &plans,
-                                                                                   targets};
+    column_job<decltype(input.rows.values), Plans, decltype(targets)> work{&input, cutter.reach(), &plans,
+                                                                           targets};
     threads.run(work);
   } else if constexpr (View::reordered) {
     scattered_output<std::tuple<Targets*...>, typename Plans::results> output{targets, input.origins()};

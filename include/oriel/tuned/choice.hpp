@@ -32,6 +32,22 @@ concept takes_scan_kernels = has_kernels && scanned_plan<Plan>;
 template <class Plan>
 concept takes_extreme_kernel = takes_scan_kernels<Plan> && is_extreme(kind_for<Plan>);
 
+/// A sum or an average of a table's own cells, which are plain reals in an array.
+template <class Plan, class Cells>
+concept takes_table_kernel =
+    takes_scan_kernels<Plan> && is_total(kind_for<Plan>) && binary_float<result_t<Plan>> &&
+    std::same_as<Cells, const result_t<Plan>*> && std::same_as<typename Plan::path_type, whole_row>;
+
+template <class Plan, class Real>
+bool fill_table(const Plan& plan, const Real* cells, Real* results, std::size_t stride, std::size_t columns,
+                const row_frames& frames) {
+  scratch memory;
+  return columns >= 4 &&
+         tuned::scan_table<Real>({cells, results, stride, columns, frames, to_double(larger(plan.fewest, 1)),
+                                  kind_for<Plan> == scan_kind::average},
+                                 memory);
+}
+
 struct no_path {
   static method fill(const auto&... /*work*/) { return method::declined; }
   static void forget() {}

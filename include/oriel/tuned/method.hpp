@@ -10,7 +10,6 @@ enum class method {
   afresh,
   growing_heaps,
   vector_scan,
-  integer_scan,
   masked_scan,
   growing_sum,
   split_sums,

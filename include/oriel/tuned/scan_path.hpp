@@ -92,24 +92,12 @@ class scan_path {
     const std::size_t head = frames.first_uncut();
     const std::size_t fitting = frames.subspan(0, frames.size() + scan_overhang).last_uncut();
     const std::size_t tail = lesser(larger(fitting, head + scan_overhang) - scan_overhang, frames.size());
-    method used = method::vector_scan;
     for (std::size_t from = 0, to = 0; from < frames.size(); from = to) {
-      if constexpr (is_total(kind) && side_by_side<Source, std::int32_t>) {
-        const std::size_t whole = from == head ? (tail - head) / scan_overhang * scan_overhang : 0;
-        if (whole > 0 && width >= source.plan->fewest && width <= widest_integer_scan) {
-          double* const totals = tuned::place_for<double>(results + from, whole, staged_);
-          tuned::scan_integers<kind>(source.rows.values + frames[from].first, width, whole, totals);
-          tuned::deliver(totals, whole, results + from);
-          to = from + whole;
-          used = method::integer_scan;
-          continue;
-        }
-      }
       to = from < head ? head : from < tail ? tail : frames.size();
       if (!scan(source, frames.subspan(from, to - from), results + from, copied_, memory_))
         return method::declined;
     }
-    return used;
+    return method::vector_scan;
   }
 
   static void forget() {}

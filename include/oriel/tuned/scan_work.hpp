@@ -105,13 +105,21 @@ struct scan_work {
 template <scan_kind Kind, class Real>
 bool scan_rows(const scan_work<Real>& work, scratch& memory);
 
-/// A total of so many 32-bit integers fits in a double's 52 bits of fraction, with its sign.
-inline constexpr std::size_t widest_integer_scan = std::size_t{1} << 20U;
+/// Sums or averages of all the frames of at least four neighbouring columns of a table.
+template <class Real>
+struct table_work {
+  const Real* cells = nullptr;
+  Real* results = nullptr;
+  std::size_t stride = 0;  // from row to row, in both
+  std::size_t columns = 0;
+  row_frames frames;
+  double fewest = 1;
+  bool divides = false;
+};
 
-/// Sums or averages of `count` frames, a multiple of `scan_overhang`. One row past the last frame is read
-/// too.
-template <scan_kind Kind>
-void scan_integers(const std::int32_t* rows, std::size_t width, std::size_t count, double* results);
+/// Gives false for an infinity or an overflow.
+template <class Real>
+bool scan_table(const table_work<Real>& work, scratch& memory);
 
 /// The extreme of each frame, from its own rows. Up to `scan_overhang` rows past it are read too.
 template <scan_kind Kind, class Real>

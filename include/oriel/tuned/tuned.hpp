@@ -6,6 +6,8 @@
 //   forget<I>()                                         the next frames are over other rows
 //   never_declines<Plan>()                              so the plan's general engine need not be compiled
 //   frames_per_piece(width)                             how many row frames to give at a time
+//
+// Where `takes_table_kernel` holds, `fill_table` computes some columns of a table in place, or gives false.
 #pragma once
 
 #include <cstddef>
@@ -31,6 +33,11 @@ struct paths {
   /// An engine reads a whole frame before its first result.
   static constexpr std::size_t frames_per_piece(std::size_t width) { return 2048 + 4 * width; }
 };
+
+template <class Plan, class Cells>
+concept takes_table_kernel = false;
+
+bool fill_table(const auto&... work) = delete;
 
 }  // namespace oriel::detail::tuned
 

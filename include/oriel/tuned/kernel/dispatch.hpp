@@ -78,10 +78,10 @@ bool scan_rows(const scan_work<Real>& work, scratch& memory) {
   return scans_widely() ? widest_scans::scan<Kind>(work, memory) : baseline::scan<Kind>(work, memory);
 }
 
-template <scan_kind Kind>
-void scan_integers(const std::int32_t* rows, std::size_t width, std::size_t count, double* results) {
-  if (scans_widely()) return widest_scans::slide_integers<Kind>(rows, width, count, results);
-  baseline::slide_integers<Kind>(rows, width, count, results);
+template <class Real>
+bool scan_table(const table_work<Real>& work, scratch& memory) {
+  if (scans_widely()) return widest_scans::table_scan<Real>::run(work, memory);
+  return baseline::table_scan<Real>::run(work, memory);
 }
 
 template <scan_kind Kind, class Real>

@@ -12,7 +12,7 @@
 #include <oriel/tuned/kernel/scan_reader.inl>
 #include <oriel/tuned/kernel/apart.inl>
 #include <oriel/tuned/kernel/running.inl>
-#include <oriel/tuned/kernel/integer_scan.inl>
+#include <oriel/tuned/kernel/table_scan.inl>
 // clang-format on
 
 template <scan_kind Kind, class Real, bool Holes>
