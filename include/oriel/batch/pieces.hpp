@@ -44,8 +44,9 @@ class row_cutter {
     while (next.count < enough && key_ < input_->key_count()) {
       const std::size_t rows = input_->rows_of(key_).size;
       const std::size_t width = only_grows() ? 1 : reach_.within(rows).width();
-      const std::size_t count =
-          lesser(tuned::paths<row_frames, Plans...>::frames_per_piece(width), rows - row_);
+      std::size_t count = rows - row_;
+      if (count > shortest_cut)
+        count = lesser(count, tuned::paths<row_frames, Plans...>::frames_per_piece(width));
       if (count > 0) next.pieces.push({key_, row_, count});
       next.count += count;
       row_ += count;
@@ -62,6 +63,8 @@ class row_cutter {
   }
 
  private:
+  static constexpr std::size_t shortest_cut = 1024;  // a short series is spared the divisions
+
   const View* input_;
   row_reach reach_;
   std::size_t key_ = 0;

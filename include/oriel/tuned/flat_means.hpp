@@ -52,7 +52,8 @@ ORIEL_DETAIL_INLINE bool surely_varies(const Source& source, std::size_t row, st
 }
 
 /// Passes over the frames that a glance rules out, and gives the first that needs a closer look.
-std::size_t first_in_doubt(const auto& source, const row_frames& frames, std::size_t number) {
+ORIEL_DETAIL_INLINE std::size_t first_in_doubt(const auto& source, const row_frames& frames,
+                                               std::size_t number) {
   const std::size_t width = frames.reach.width();
   const std::size_t end = frames.last_uncut();
   if (width < 2 || number < frames.first_uncut() || number >= end) return number;
@@ -63,7 +64,7 @@ std::size_t first_in_doubt(const auto& source, const row_frames& frames, std::si
   return number;
 }
 
-std::size_t first_in_doubt(const auto& source, listed_frames frames, std::size_t number) {
+ORIEL_DETAIL_INLINE std::size_t first_in_doubt(const auto& source, listed_frames frames, std::size_t number) {
   while (number < frames.size()) {
     const frame& window = frames[number];
     if (window.last - window.first < 4 || !tuned::surely_varies(source, window.last - 4, 3)) break;

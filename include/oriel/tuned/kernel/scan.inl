@@ -187,13 +187,16 @@ template <scan_kind Kind, class Real>
 bool scan(const scan_work<Real>& work, scratch& memory) {
   constexpr std::size_t group = scanner<Kind, Real, true>::longest_group;
   static_assert(scan_overhang % group == 0);
-  const std::size_t whole = work.count - work.count % group;
-  if (!scan_groups<Kind>(work.part(0, whole), memory)) return false;
-  if (whole == work.count) return true;
-  Real spare[group] = {};
-  scan_work<Real> rest = work.part(whole, group);
+  // A last group that is not whole is written elsewhere. So are a few frames before it, which spares a start.
+  constexpr std::size_t few = 256;
+  const std::size_t left_over = work.count % group;
+  const std::size_t direct = left_over > 0 && work.count < few ? 0 : work.count - left_over;
+  if (direct > 0 && !scan_groups<Kind>(work.part(0, direct), memory)) return false;
+  if (left_over == 0) return true;
+  Real spare[few];  // NOLINT(*-member-init): it is read only once it is written
+  scan_work<Real> rest = work.part(direct, work.count - direct - left_over + group);
   rest.results = spare;
-  const bool done = scan_groups<Kind>(rest, memory);
-  for (std::size_t at = whole; at < work.count; ++at) work.results[at] = spare[at - whole];
-  return done;
+  if (!scan_groups<Kind>(rest, memory)) return false;
+  __builtin_memcpy(work.results + direct, spare, (work.count - direct) * sizeof(Real));
+  return true;
 }
