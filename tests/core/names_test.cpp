@@ -12,7 +12,6 @@ int plain(const auto& /*a*/) { return users_own; }
 int reader_of(const auto& /*a*/) { return users_own; }
 int real_of(const auto& /*a*/) { return users_own; }
 int spelled(const auto& /*a*/) { return users_own; }
-int succeeds(const auto& /*a*/) { return users_own; }
 int invoke(auto&& /*a*/, auto&&... /*others*/) { return users_own; }
 int join_sides(const auto& /*a*/, const auto& /*b*/) { return users_own; }
 int mending(const auto& /*a*/, const auto& /*b*/) { return users_own; }
@@ -27,10 +26,9 @@ TEST_CASE("a user's generic function may be given a table, though the library ha
   oriel::window_table<int, double> table;
   for (const int called :
        {any_overlap(table), memory_of(table), plain(table), reader_of(table), real_of(table), spelled(table),
-        succeeds(table), invoke(table, table), join_sides(table, table), mending(table, table),
-        put_in_order(table, table), combine(table, table, table), lift_either(table, table, table),
-        lower(table, table, oriel::frame{}), middle_of(table, table, table),
-        require_one_each(table, "", table)})
+        invoke(table, table), join_sides(table, table), mending(table, table), put_in_order(table, table),
+        combine(table, table, table), lift_either(table, table, table), lower(table, table, oriel::frame{}),
+        middle_of(table, table, table), require_one_each(table, "", table)})
     CHECK(called == users_own);
 }
 

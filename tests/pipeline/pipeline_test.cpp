@@ -162,7 +162,11 @@ TEST_CASE("a function that throws loses only its own row") {
     std::size_t failures = 0;
     ticks time = 0;
     for (const double value : {1, -1, 2, 999, 0, 5, 6}) {
-      failures += detail::succeeds([&] { sums.push(time += 10, value, keep); }) ? 0U : 1U;
+      try {
+        sums.push(time += 10, value, keep);
+      } catch (const std::exception&) {
+        ++failures;
+      }
       restore(sums, save(sums));
     }
     sums.flush(keep);

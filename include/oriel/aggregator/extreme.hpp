@@ -2,8 +2,6 @@
 #pragma once
 
 #include <concepts>
-#include <cstddef>
-#include <optional>
 #include <oriel/core/time.hpp>
 #include <oriel/math/number.hpp>
 #include <oriel/protocol/aggregator.hpp>
@@ -28,29 +26,6 @@ struct extreme_aggregator final {
   template <class Value>
   static Value lift(const Value& value) {
     return value;
-  }
-
-  /// A row may be taken twice, so the last four overlap the others. A missing one shows in the sum.
-  template <float_rows Rows, class Value = cell_in<Rows>>
-  ORIEL_DETAIL_INLINE static std::optional<Value> lift_run(const Rows& source, std::size_t first,
-                                                           std::size_t last) {
-    if (last - first < 4) return std::nullopt;
-    Value best = source.cell(first);
-    Value sum = 0;
-    const auto take_four = [&](std::size_t row) ORIEL_DETAIL_INLINE_LAMBDA {
-      const Value a = source.cell(row);
-      const Value b = source.cell(row + 1);
-      const Value c = source.cell(row + 2);
-      const Value d = source.cell(row + 3);
-      best = combine(best, combine(combine(a, b), combine(c, d)));
-      sum += (a + b) + (c + d);
-    };
-    for (; first + 4 < last; first += 4) {
-      source.prefetch_ahead(first);
-      take_four(first);
-    }
-    take_four(last - 4);
-    return is_finite(sum) ? std::optional(best) : std::nullopt;
   }
 
   template <class Value>

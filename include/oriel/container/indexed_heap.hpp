@@ -9,6 +9,11 @@
 
 namespace oriel::detail {
 
+/// For a heap whose entries are only ever taken from the top.
+struct unwatched {
+  void operator()(const auto& /*entry*/, std::size_t /*place*/) const {}
+};
+
 /// A heap that can remove any entry. `placed(entry, place)` is told of every move, so that the caller
 /// can find an entry again. Four children a node make for fewer moves and fewer unpredictable branches.
 template <class Entry, class Before>
@@ -63,6 +68,10 @@ class indexed_heap {
       return std::size_t{Before{}(*heap[a], *heap[b])};
     };
     for (std::size_t first = place * children + 1; first < count; first = place * children + 1) {
+      // Each level of a large heap is a wait for memory.
+      for (std::size_t line = 0; line <= children * children * sizeof(Entry) / 64 && line < 4; ++line)
+        detail::prefetch(reinterpret_cast<const char*>(heap),
+                         (first * children + 1) * sizeof *heap + 64 * line);
       std::size_t best = first;
       if (first + children <= count) [[likely]] {
         best += is_before(first + 1, first);

@@ -77,7 +77,7 @@ class sorted_queue {
     std::size_t number = in_order_.last() - 1;
     if (in_order_.size() > longest_shift && item < in_order_[number - longest_shift]) {
       stray_heap& strays = strays_ ? *strays_ : strays_.emplace();
-      return strays.heap.push({std::move(item), strays.arrivals++}, [](const stray&, std::size_t) {});
+      return strays.heap.push({std::move(item), strays.arrivals++}, unwatched{});
     }
     in_order_.reserve(in_order_.size() + 1);
     in_order_.push(std::move(in_order_[number]));
@@ -90,7 +90,7 @@ class sorted_queue {
 
   ORIEL_DETAIL_NOINLINE T take_stray() {
     T first = strays_->heap.top().item;
-    strays_->heap.erase(0, [](const stray&, std::size_t) {});
+    strays_->heap.erase(0, unwatched{});
     return first;
   }
 

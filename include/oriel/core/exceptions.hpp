@@ -25,20 +25,6 @@ ORIEL_DETAIL_INLINE decltype(auto) on_failure(auto call, [[maybe_unused]] auto r
   return call();
 #endif
 }
-
-/// Gives false if `call` throws, for work that can be done again in a way that says where it failed.
-bool succeeds(auto call) {
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-  try {
-    call();
-  } catch (...) {
-    return false;
-  }
-#else
-  call();
-#endif
-  return true;
-}
 }  // namespace no_adl
 
 }  // namespace oriel::detail

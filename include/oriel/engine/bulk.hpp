@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <oriel/container/pack.hpp>
 #include <oriel/container/sorted_vector.hpp>
+#include <oriel/engine/frame_merger.hpp>
 #include <oriel/engine/select.hpp>
 #include <oriel/engine/source.hpp>
 #include <oriel/protocol/frames.hpp>
@@ -32,37 +33,48 @@ class engine_runner {
   template <class Rows, class Frames, class Result>
   ORIEL_DETAIL_NOINLINE void fill(const Plan& plan, const Rows& rows, const Frames frames, bool only_grows,
                                   Result* results) {
-    // A local can live in registers. An aggregator that owns memory gains nothing, and moving it makes GCC
-    // warn.
-    if constexpr (std::is_trivially_copyable_v<typename Plan::aggregator_type>) {
-      Engine engine = std::move(engine_);
-      run(engine, plan, rows, frames, only_grows, results);
-      engine_ = std::move(engine);
-    } else {
-      run(engine_, plan, rows, frames, only_grows, results);
-    }
-  }
-
- private:
-  template <class Rows, class Frames, class Result>
-  ORIEL_DETAIL_INLINE static void run(Engine& engine, const Plan& plan, const Rows& rows,
-                                      const Frames& frames, bool only_grows, Result* results) {
     const listed_source<Rows, Plan> source{{rows, &plan}};
     if constexpr (Plan::form == aggregator_form::composite) {
-      engine.evaluate_all(plan, source, frames, only_grows, results);
+      engine_.evaluate_all(plan, source, frames, only_grows, results);
     } else {
-      if (!only_grows) engine.restart(plan);
+      if (!only_grows) engine_.restart(plan);
       for (std::size_t number = 0; number < frames.size(); ++number) {
-        if constexpr (requires { engine.evaluate_plain(plan, source, frames, results); }) {
-          number += engine.evaluate_plain(plan, source, frames.subspan(number), results + number);
-          if (number == frames.size()) break;
-        }
-        results[number] = engine.evaluate(plan, source, frames[number]);
+        detail::prefetch(results + number, frames.size());  // where the column grows next
+        results[number] = engine_.evaluate(plan, source, frames[number]);
       }
     }
   }
 
+ private:
   Engine engine_;
+};
+
+/// All the frames are known, so they need no stacks.
+template <class Plan>
+class merging_runner {
+ public:
+  void forget(const Plan& /*plan*/) {
+    merger_.forget();
+    if constexpr (Plan::reads_signal) engine_ = {};
+  }
+
+  template <class Rows, class Frames, class Result>
+  ORIEL_DETAIL_NOINLINE void fill(const Plan& plan, const Rows& rows, const Frames frames, bool only_grows,
+                                  Result* results) {
+    const listed_source<Rows, Plan> source{{rows, &plan}};
+    const auto take = [&](std::size_t number, merged<Plan> total) ORIEL_DETAIL_INLINE_LAMBDA {
+      if constexpr (Plan::reads_signal) {
+        results[number] = engine_.finish(plan, source, total, frames[number]);
+      } else {
+        results[number] = merging_engine<Plan>::finish(plan, std::move(total), frames[number]);
+      }
+    };
+    only_grows ? merger_.grow(plan, source, frames, take) : merger_.slide(plan, source, frames, take);
+  }
+
+ private:
+  frame_merger<Plan> merger_;
+  [[no_unique_address]] std::conditional_t<Plan::reads_signal, engine_t<Plan>, std::tuple<>> engine_;
 };
 
 /// Stands for the engine of a plan whose tuned paths never decline.
@@ -70,6 +82,11 @@ struct no_runner {
   static void forget(const auto& /*plan*/) {}
   static void fill(const auto&... /*work*/) {}
 };
+
+template <class Plan>
+using runner_t =
+    std::conditional_t<Plan::form == aggregator_form::mergeable || Plan::form == aggregator_form::interval,
+                       merging_runner<Plan>, engine_runner<Plan>>;
 
 /// It reads ranks of its own choosing, among values that are cheap to move.
 template <class Plan>
@@ -158,7 +175,7 @@ class bulk_engines {
 
   pack<Plans...> plans_;
   tuned_paths tuned_;
-  pack<std::conditional_t<tuned_paths::template never_declines<Plans>(), no_runner, engine_runner<Plans>>...>
+  pack<std::conditional_t<tuned_paths::template never_declines<Plans>(), no_runner, runner_t<Plans>>...>
       general_;
 };
 

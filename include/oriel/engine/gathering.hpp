@@ -32,7 +32,6 @@ class gathering_engine {
 
   using result_type =
       typename Plan::template result_for<decltype(call(std::declval<aggregator_type&>(), {}, {}))>;
-  static constexpr bool rereads_rows = true;
 
   template <class Source>
   result_type evaluate(const Plan& plan, const Source& source, const frame& window) {

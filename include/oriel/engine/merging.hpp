@@ -3,18 +3,12 @@
 #include <cstddef>
 #include <oriel/engine/merged.hpp>
 #include <oriel/engine/paced_stacks.hpp>
-#include <oriel/engine/two_stacks.hpp>
-#include <type_traits>
 #include <utility>
 
 namespace oriel::detail {
 
-/// Plain stacks do less work in all. A stream's results have deadlines, and must survive a restart.
-template <class Plan, bool Live>
-using stacks_t = std::conditional_t<Live, paced_stacks<Plan>, two_stacks<Plan>>;
-
-/// The engine of mergeable aggregators.
-template <class Plan, bool Live = false>
+/// A stream's engine of mergeable aggregators. A batch call only has it `finish` each frame.
+template <class Plan>
 class merging_engine {
   using aggregator_type = typename Plan::aggregator_type;
   using state_type = typename merged<Plan>::state_type;
@@ -39,7 +33,6 @@ class merging_engine {
     return detail::lower(*plan.aggregator, std::move(*total.state), window);
   }
 
-  void restart(const Plan& /*plan*/) { stacks_.restart(); }
   void reserve(std::size_t rows) { stacks_.reserve(rows); }
 
   [[nodiscard]] std::size_t taken() const { return stacks_.taken(); }
@@ -49,7 +42,7 @@ class merging_engine {
   }
 
  private:
-  stacks_t<Plan, Live> stacks_;
+  paced_stacks<Plan> stacks_;
 };
 
 }  // namespace oriel::detail

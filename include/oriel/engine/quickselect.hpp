@@ -3,9 +3,9 @@
 
 #include <bit>
 #include <cstddef>
-#include <oriel/container/wide_heap.hpp>
 #include <oriel/core/compiler.hpp>
 #include <oriel/core/integer.hpp>
+#include <utility>
 
 namespace oriel::detail {
 
@@ -33,6 +33,21 @@ ORIEL_DETAIL_INLINE void put_in_order(Value& low, Value& high) {
   high = larger(b, a);
 }
 }  // namespace no_adl
+
+/// For the rare input that defeats a quicker way. The standard's sorts take several times as long to compile.
+template <class Value>
+ORIEL_DETAIL_NOINLINE void heap_sort(Value* values, std::size_t count) {
+  const auto sink = [&](std::size_t at, const Value value) {
+    for (std::size_t child = 0; (child = 2 * at + 1) < count; at = child) {
+      child += std::size_t{child + 1 < count && values[child] < values[child + 1]};
+      if (!(value < values[child])) break;
+      values[at] = values[child];
+    }
+    values[at] = value;
+  };
+  for (std::size_t at = count / 2; at-- > 0;) sink(at, values[at]);
+  while (count-- > 1) sink(0, std::exchange(values[count], values[0]));
+}
 
 template <class Value>
 struct selected {

@@ -1,8 +1,8 @@
 // Picks the engine from what an aggregator can do. Batch and live share these engines.
 //
 // Each has `evaluate(plan, source, frame)`, for frames that only move forward over a source of rows
-// with `size()`, `time(row)` and `cell(row)`; `restart`, after which frames may start anywhere; and
-// `reserve`.
+// with `size()`, `time(row)` and `cell(row)`; and `reserve`. Those that a batch call runs also have
+// `restart`, after which frames may start anywhere.
 #pragma once
 
 #include <concepts>
@@ -25,13 +25,13 @@ auto select_engine() {
   if constexpr (Plan::form == aggregator_form::composite) {
     return std::type_identity<own_engine<Plan>>{};
   } else if constexpr (Plan::form == aggregator_form::interval) {
-    return std::type_identity<area_engine<Plan, Live>>{};
+    return std::type_identity<area_engine<Plan>>{};
   } else if constexpr (Plan::form == aggregator_form::point) {
     return std::type_identity<point_engine<Plan>>{};
   } else if constexpr (Live && sketch_plan<Plan>) {
     return std::type_identity<sketching_engine<Plan>>{};
   } else if constexpr (Plan::form == aggregator_form::mergeable) {
-    return std::type_identity<merging_engine<Plan, Live>>{};
+    return std::type_identity<merging_engine<Plan>>{};
   } else if constexpr (Plan::form == aggregator_form::incremental) {
     return std::type_identity<incremental_engine<Plan>>{};
   } else if constexpr (Plan::form == aggregator_form::whole_window) {
@@ -43,7 +43,6 @@ auto select_engine() {
   }
 }
 
-/// With `Live`, no single call of a merging engine is slow, and a restart changes no bit of its results.
 template <class Plan, bool Live = false>
 using engine_t = typename decltype(detail::select_engine<Plan, Live>())::type;
 

@@ -4,12 +4,11 @@
 #include <concepts>
 #include <cstddef>
 #include <oriel/engine/merged.hpp>
-#include <oriel/engine/merging.hpp>
 #include <oriel/engine/neighbors.hpp>
+#include <oriel/engine/paced_stacks.hpp>
 #include <oriel/math/number.hpp>
 #include <oriel/protocol/signal.hpp>
 #include <oriel/protocol/window.hpp>
-#include <span>
 #include <utility>
 
 namespace oriel::detail {
@@ -56,7 +55,7 @@ class signal_engine {
 };
 
 /// Merges the area between the window's own samples, and adds the stretches out to its bounds.
-template <class Plan, bool Live = false>
+template <class Plan>
 class area_engine : public signal_engine<Plan> {
  public:
   using result_type = typename Plan::template gated_result<
@@ -65,7 +64,10 @@ class area_engine : public signal_engine<Plan> {
 
   template <class Source>
   result_type evaluate(const Plan& plan, const Source& source, const frame& window) {
-    const merged<Plan> held = stacks_.slide(plan, source, window.first, window.last);
+    return finish(plan, source, stacks_.slide(plan, source, window.first, window.last), window);
+  }
+
+  result_type finish(const Plan& plan, const auto& source, const merged<Plan>& held, const frame& window) {
     if constexpr (Plan::gated) {
       if (!this->has_enough(plan, source, window)) return missing<result_type>();
     }
@@ -83,7 +85,6 @@ class area_engine : public signal_engine<Plan> {
     return rows.settled(plan.aggregator->waits_until(last, window));
   }
 
-  void restart(const Plan& /*plan*/) { stacks_.restart(); }
   void reserve(std::size_t rows) { stacks_.reserve(rows); }
 
   void transfer(const Plan& plan, const auto& source, auto& archive) {
@@ -92,7 +93,7 @@ class area_engine : public signal_engine<Plan> {
   }
 
  private:
-  stacks_t<Plan, Live> stacks_;
+  paced_stacks<Plan> stacks_;
 };
 
 /// Reads the signal at one bound of each window.
@@ -121,22 +122,6 @@ class point_engine : public signal_engine<Plan> {
                                   time);
   }
 
-  /// Answers windows plainly for as long as it can, and counts them. A loop that does nothing else keeps all
-  /// that it needs in registers.
-  template <class Source, class Result>
-    requires(Source::keeps_rows && !Plan::gated)
-  ORIEL_DETAIL_NOINLINE static std::size_t evaluate_plain(const Plan& plan, const Source source,
-                                                          std::span<const frame> windows, Result* results) {
-    constexpr std::size_t results_ahead = 1024;  // where the column grows next
-    Result* result = results;
-    for (const frame& window : windows) {
-      detail::prefetch(result, results_ahead);
-      if (!answer_plainly(plan, source, window, *result)) break;
-      ++result;
-    }
-    return static_cast<std::size_t>(result - results);
-  }
-
   template <class Source>
   bool ready(const Plan& plan, const Source& source, const frame& window, const timeline auto& rows) {
     if (!rows.settled(aggregator_type::at_end ? window.end : window.start)) return false;
@@ -153,9 +138,9 @@ class point_engine : public signal_engine<Plan> {
 
  private:
   /// Gives false unless the bound lies between two rows that are both samples, as most do.
-  template <class Source, class Result>
+  template <class Source>
   ORIEL_DETAIL_INLINE static bool answer_plainly(const Plan& plan, const Source& source, const frame& window,
-                                                 Result& result) {
+                                                 result_type& result) {
     const aggregator_type& aggregator = *plan.aggregator;
     const ticks time = aggregator_type::at_end ? window.end : window.start;
     std::size_t row = (aggregator_type::at_end ? window.last : window.first) - 1;
@@ -164,7 +149,7 @@ class point_engine : public signal_engine<Plan> {
     const auto sample = [&](std::size_t at) ORIEL_DETAIL_INLINE_LAMBDA {
       return detail::sample_of(to_ticks(source.time(at)), source.cell(at));
     };
-    if constexpr (binary_float<typename Plan::cell_type> && std::same_as<Result, result_type> &&
+    if constexpr (binary_float<typename Plan::cell_type> &&
                   provides::value_inside<aggregator_type, typename Plan::value_type>) {
       if (aggregator.value_inside(sample(row), sample(row + 1), time, result)) [[likely]]
         return true;

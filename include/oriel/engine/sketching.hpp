@@ -90,8 +90,8 @@ class sketching_engine {
 
  private:
   two_heaps<typename exact::percentile_plan> percentile_;
-  merging_engine<typename exact::least_plan, true> least_;
-  merging_engine<typename exact::greatest_plan, true> greatest_;
+  merging_engine<typename exact::least_plan> least_;
+  merging_engine<typename exact::greatest_plan> greatest_;
   merged<Plan> grown_;
   std::size_t last_ = 0;
 };

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <oriel/container/ring.hpp>
-#include <oriel/container/slot_order.hpp>
 #include <oriel/container/storage.hpp>
 #include <oriel/engine/plan.hpp>
 #include <oriel/math/number.hpp>
@@ -63,7 +62,7 @@ class sorted_array {
     const sorted_array* engine;
 
     [[nodiscard]] std::size_t size() const { return engine->size_; }
-    decltype(auto) operator[](std::size_t rank) const { return keys::value(engine->at(rank)); }
+    decltype(auto) operator[](std::size_t rank) const { return keys::value(engine->keys_.data()[rank]); }
     [[nodiscard]] const value_type& last() const { return *engine->last_; }
     [[nodiscard]] std::size_t count_below(const value_type& value) const {
       return engine->count_while([&](std::size_t rank) { return (*this)[rank] < value; });
@@ -88,11 +87,7 @@ class sorted_array {
     if constexpr (std::integral<key>) {
       if (rows.width <= widest_swept) {
         const key added = enters ? keys::of(detail::value_of(entering)) : highest<key>;
-        if (by_slot()) {
-          reorder(rows.newest, added, rows.width);
-        } else {
-          sweep(leaves ? keys::of(detail::value_of(rows.leaving())) : highest<key>, added, rows.width);
-        }
+        sweep(leaves ? keys::of(detail::value_of(rows.leaving())) : highest<key>, added, rows.width);
         size_ = size_ + (enters ? 1 : 0) - (leaves ? 1 : 0);
         return;
       }
@@ -115,42 +110,15 @@ class sorted_array {
 
   constexpr void reserve(std::size_t /*rows*/, std::size_t width) {
     if (size_ > 0) return;
-    keys_.grow_to(room_for(width));
-    by_slot_ = orders_slots(width);
+    keys_.grow_to(width);
     if constexpr (std::integral<key>) {
-      for (std::size_t rank = 0; rank < room_for(width) && width <= widest_swept; ++rank)
+      for (std::size_t rank = 0; rank < width && width <= widest_swept; ++rank)
         keys_.data()[rank] = highest<key>;
     }
   }
 
  private:
   static constexpr std::size_t widest_swept = 40;
-
-  /// Narrow frames leave each key in its row's slot, and keep only the slots' order. That takes 64-bit words.
-  static constexpr bool orders_slots(std::size_t width) {
-    return std::integral<key> && sizeof(std::size_t) >= 8 && width <= slot_order::size;
-  }
-  static constexpr std::size_t room_for(std::size_t width) {
-    return orders_slots(width) ? (width + 3) / 4 * 4 : width;
-  }
-  [[nodiscard]] ORIEL_DETAIL_INLINE bool by_slot() const {
-    return Width == on_heap ? by_slot_ : orders_slots(Width);
-  }
-  [[nodiscard]] ORIEL_DETAIL_INLINE const key& at(std::size_t rank) const {
-    return keys_.data()[by_slot() ? order_[rank] : rank];
-  }
-
-  ORIEL_DETAIL_INLINE void reorder(std::uint32_t slot, key entering, std::size_t width) {
-    key* const held = keys_.data();
-    held[slot] = entering;
-    std::size_t below = 0;
-    ORIEL_DETAIL_UNROLL
-    for (std::size_t next = 0; next < slot_order::size; ++next) {
-      if (next % 4 == 0 && next >= width) break;
-      below += held[next] < entering ? 1 : 0;
-    }
-    order_.move(slot, below);
-  }
 
   /// Exchanges two keys in one pass with no branch.
   ORIEL_DETAIL_INLINE void sweep(key leaving, key entering, std::size_t width) {
@@ -196,10 +164,8 @@ class sorted_array {
     }
   }
 
-  storage<key, room_for(Width)> keys_;  // the greatest key stands wherever a narrow frame has no value
-  slot_order order_;
+  storage<key, Width> keys_;  // the greatest key stands wherever a narrow frame has no value
   std::uint32_t size_ = 0;
-  bool by_slot_ = false;
   holder<value_type> last_;
   assignable<typename Plan::aggregator_type> own_;
 };

@@ -83,9 +83,7 @@ class growing_path {
                                               std::size_t row) {
     const auto& own = *plan.aggregator;
     if constexpr (group == 1) return own.combine(total, lift(plan, source, row));
-    state front = own.combine(lift(plan, source, row), lift(plan, source, row + 1));
-    state back = own.combine(lift(plan, source, row + 2), lift(plan, source, row + 3));
-    return own.combine(total, state(own.combine(front, back)));
+    return own.combine(total, detail::lift_four(plan, source, row));
   }
 
   ORIEL_DETAIL_INLINE static state lift(const Plan& plan, const auto& source, std::size_t row) {

@@ -1,10 +1,11 @@
 // What the percentile kernels are asked, and the functions that ask them.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <oriel/container/heap_stack.hpp>
+#include <oriel/container/indexed_heap.hpp>
 #include <oriel/math/percentile.hpp>
 #include <oriel/tuned/method.hpp>
 #include <oriel/tuned/scratch.hpp>
@@ -77,8 +78,8 @@ struct percentile_memory {
 /// The values so far of a frame that only grows: those up to the wanted rank, and the others negated.
 template <class Real>
 struct growing_heaps {
-  heap_stack<Real> low;
-  heap_stack<Real> high;
+  indexed_heap<Real, std::ranges::greater> low;
+  indexed_heap<Real, std::ranges::greater> high;
 };
 
 /// The values start with the first frame.

@@ -5,8 +5,6 @@
 #include <oriel/core/integer.hpp>
 #include <oriel/protocol/cursor.hpp>
 #include <oriel/window/min_rows.hpp>
-#include <span>
-#include <utility>
 
 namespace oriel {
 namespace detail {
@@ -21,20 +19,6 @@ class count_cursor {
     const frame window{first_, last, rows[first_], rows[last - 1]};
     first_ += lesser(hop_, highest<std::size_t> - first_);
     return window;
-  }
-
-  /// The full windows. Their times lie far apart in memory, and so are best fetched together.
-  std::size_t list_windows(const timeline auto& rows, std::span<frame> out) {
-    if (first_ >= rows.size() || rows.size() - first_ < size_ || hop_ > rows.size()) return 0;
-    out = out.first(lesser(out.size(), (rows.size() - first_ - size_) / hop_ + 1));
-    const std::size_t size = size_;
-    const std::size_t hop = hop_;
-    std::size_t first = std::exchange(first_, first_ + out.size() * hop);
-    for (frame& window : out) {
-      window = {first, first + size, rows[first], rows[first + size - 1]};
-      first += hop;
-    }
-    return out.size();
   }
 
   [[nodiscard]] std::size_t oldest() const { return first_; }

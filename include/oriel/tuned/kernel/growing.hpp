@@ -2,16 +2,18 @@
 #pragma once
 
 #include <cstddef>
-#include <oriel/container/wide_heap.hpp>
+#include <oriel/container/indexed_heap.hpp>
 #include <oriel/tuned/percentile_work.hpp>
+#include <utility>
 
 namespace oriel::detail::tuned {
 
 /// Adds a value to `taker`, or if it belongs in `other` adds that one's top instead.
-template <class Real>
-ORIEL_DETAIL_INLINE void enlarge(heap_stack<Real>& taker, heap_stack<Real>& other, Real value) {
-  if (!other.empty() && -value < other[0]) value = -detail::replace_top(other.data(), other.size(), -value);
-  detail::add_to_heap(taker, value);
+template <class Heap, class Real>
+ORIEL_DETAIL_INLINE void enlarge(Heap& taker, Heap& other, Real value) {
+  if (!other.empty() && -value < other.top())
+    other.replace(0, -std::exchange(value, -other.top()), unwatched{});
+  taker.push(value, unwatched{});
 }
 
 template <class Real, class Frames>
@@ -34,7 +36,7 @@ void grow_percentiles(const percentile_work<Real>& work, const Frames& frames, g
       if (low.size() + high.size() < request.fewest) {
         request.results[number] = missing<Real>();
       } else {
-        request.answer(number, low[0], high.empty() ? low[0] : -high[0],
+        request.answer(number, low.top(), high.empty() ? low.top() : -high.top(),
                        request.rule.among(low.size() + high.size()).share);
       }
     }

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <oriel/container/wide_heap.hpp>
+#include <oriel/engine/quickselect.hpp>
 #include <oriel/tuned/kernel/vector_steps.hpp>
 
 namespace oriel::detail::tuned {
