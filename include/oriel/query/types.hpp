@@ -2,17 +2,14 @@
 #pragma once
 
 #include <chrono>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <oriel/erased/stream.hpp>
 #include <oriel/window/wall_clock.hpp>
 #include <span>
 #include <string>
 #include <type_traits>
-#include <utility>
 #include <vector>
 
 namespace oriel {
@@ -74,42 +71,6 @@ namespace detail {
 /// The kind of object by which `restore_columns` hands a stream several checkpoints. It is never stored.
 inline constexpr const char* several_columns = "several columns";
 
-/// Holds any pointer that `calendar(...).in` takes. A null one is UTC.
-class any_zone {
- public:
-  struct era {
-    std::chrono::seconds offset;
-    std::chrono::sys_seconds begin;
-    std::chrono::sys_seconds end;
-  };
-
-  any_zone() = default;
-
-  template <zone_pointer Zone>
-  any_zone(Zone zone) {
-    if constexpr (std::equality_comparable_with<Zone, std::nullptr_t>) {
-      if (zone == nullptr) return;
-    }
-    if constexpr (requires { std::string(zone->name()); }) name_ = std::string(zone->name());
-    zone_ = std::make_shared<Zone>(std::move(zone));
-    ask_ = [](const void* held, std::chrono::sys_seconds time) {
-      const auto info = (*static_cast<const Zone*>(held))->get_info(time);
-      return era{info.offset, info.begin, info.end};
-    };
-  }
-
-  [[nodiscard]] bool is_utc() const { return zone_ == nullptr; }
-  const any_zone* operator->() const { return this; }
-  [[nodiscard]] era get_info(std::chrono::sys_seconds time) const { return ask_(zone_.get(), time); }
-  [[nodiscard]] const std::string& name() const { return name_; }
-
- private:
-  // Not a std::function, whose header is slow to compile.
-  std::shared_ptr<const void> zone_;
-  era (*ask_)(const void*, std::chrono::sys_seconds) = nullptr;
-  std::string name_ = "unnamed";
-};
-
 }  // namespace detail
 
 /// Except for the zone, an option that would do nothing is an error.
@@ -117,7 +78,8 @@ struct query_options {
   std::optional<std::size_t> min_rows{};
   bool keep_empty = false;
   std::optional<std::chrono::nanoseconds> max_gap{};
-  detail::any_zone zone{};  ///< of a calendar; it must outlive the query and its streams
+  detail::wall_clock
+      zone{};  ///< a pointer to a calendar's zone, which must outlive the query and its streams
 };
 
 }  // namespace oriel

@@ -140,9 +140,9 @@ class window_reader {
     const auto is = [&](const std::string& name) { return unit == name || unit == name + 's'; };
     const auto of = [&](const calendar_window& policy, seconds longest_unit) {
       // The clocks may be put back within a window.
-      const seconds longest = count * longest_unit + days(options_->zone.is_utc() ? 0 : 4);
+      const seconds longest = count * longest_unit + seconds(2 * options_->zone.greatest_offset());
       const bool fits = longest < floor<seconds>((nanoseconds::max)());
-      return finish(policy,
+      return finish(policy.in(options_->zone),
                     fits ? up_to(static_cast<std::uint64_t>(longest / nanoseconds(1))) : std::nullopt);
     };
     if (is("minute") || unit == "min") return of(calendar(minutes(count)), minutes(1));
@@ -162,9 +162,6 @@ class window_reader {
         policy = policy.closed(*ends);
     }
     if constexpr (requires { policy.limit(0); }) policy = placed(policy);
-    if constexpr (requires { policy.in(options_->zone); }) {
-      if (!options_->zone.is_utc()) policy = policy.in(options_->zone);
-    }
     if constexpr (requires { policy.keep_empty(); }) {
       if (options_->keep_empty) policy = policy.keep_empty();
     } else {

@@ -9,7 +9,6 @@
 #include <oriel/window/min_rows.hpp>
 #include <oriel/window/schedule.hpp>
 #include <oriel/window/wall_clock.hpp>
-#include <string>
 #include <tuple>
 #include <utility>
 
@@ -23,9 +22,6 @@ concept civil_time = std::same_as<typename Time::clock, std::chrono::system_cloc
 template <class Period, class Unit>
 concept multiple_of = Period::den == 1 && Period::num % Unit::period::num == 0;
 
-template <class Zone>
-concept named_zone = requires(const Zone& zone) { std::string(zone->name()); };
-
 class calendar_window : public with_min_rows<calendar_window> {
  public:
   explicit calendar_window(calendar_period period) : period_(period) {}
@@ -33,12 +29,11 @@ class calendar_window : public with_min_rows<calendar_window> {
   /// Uses the zone's wall clock. It must outlive this window and any stream made from it.
   template <zone_pointer Zone>
   [[nodiscard]] calendar_window in(Zone zone) const {
-    if constexpr (std::equality_comparable_with<Zone, std::nullptr_t>)
-      require(zone != nullptr, "the time zone is null");
-    calendar_window changed = with(&calendar_window::zone_name_, "unnamed");
-    if constexpr (named_zone<Zone>) changed.zone_name_ = std::string(zone->name());
-    changed.clock_ = wall_clock(std::move(zone));
-    return changed;
+    require(!detail::is_null_zone(zone), "the time zone is null");
+    return in(wall_clock(std::move(zone)));
+  }
+  [[nodiscard]] calendar_window in(const wall_clock& clock) const {
+    return with(&calendar_window::clock_, clock);
   }
 
   /// A date on which a window starts; for months and years, a 1st.
@@ -93,7 +88,7 @@ class calendar_window : public with_min_rows<calendar_window> {
   }
 
   void describe(auto& words) const {
-    words("calendar", period_.count, period_.in_months ? "months" : "seconds", period_.phase, zone_name_);
+    words("calendar", period_.count, period_.in_months ? "months" : "seconds", period_.phase, clock_.name());
     words("offset", offset_);
     if (keep_empty_) words("keep_empty");
     if (within_) words("within", within_->first, within_->second);
@@ -111,7 +106,6 @@ class calendar_window : public with_min_rows<calendar_window> {
 
   calendar_period period_;
   wall_clock clock_;
-  std::string zone_name_ = "UTC";
   length<family::chrono> offset_;
   std::optional<std::pair<instant<family::chrono>, instant<family::chrono>>> within_;
   std::optional<std::uint64_t> limit_;

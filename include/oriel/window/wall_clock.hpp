@@ -2,10 +2,12 @@
 #pragma once
 
 #include <chrono>
+#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <oriel/core/error.hpp>
 #include <oriel/window/zone_eras.hpp>
+#include <string>
 #include <utility>
 
 namespace oriel::detail {
@@ -17,6 +19,12 @@ concept zone_pointer = requires(const Zone& zone, std::chrono::sys_seconds time)
   zone->get_info(time).begin;
   zone->get_info(time).end;
 };
+
+template <zone_pointer Zone>
+bool is_null_zone([[maybe_unused]] const Zone& zone) {
+  if constexpr (std::equality_comparable_with<Zone, std::nullptr_t>) return zone == nullptr;
+  return false;
+}
 
 inline constexpr std::int64_t seconds_per_day = 86'400;
 
@@ -31,7 +39,10 @@ class wall_clock {
   wall_clock() = default;
 
   template <zone_pointer Zone>
-  explicit wall_clock(Zone zone) : zone_(std::make_shared<eras_of<Zone>>(std::move(zone))) {}
+  wall_clock(Zone zone)
+      : zone_(detail::is_null_zone(zone) ? nullptr : std::make_shared<eras_of<Zone>>(std::move(zone))) {}
+
+  [[nodiscard]] std::string name() const { return zone_ ? zone_->name : "UTC"; }
 
   /// The wall is never further than this from UTC, which is known without asking the zone.
   [[nodiscard]] std::int64_t greatest_offset() const { return zone_ ? 2 * seconds_per_day : 0; }

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -26,6 +27,8 @@ class zone_eras {
   zone_eras& operator=(const zone_eras&) = delete;
   zone_eras& operator=(zone_eras&&) = delete;
   virtual ~zone_eras() = default;
+
+  std::string name = "unnamed";
 
   [[nodiscard]] era at(std::int64_t time) {
     {
@@ -76,7 +79,9 @@ class zone_eras {
 template <class Zone>
 class eras_of final : public zone_eras {
  public:
-  explicit eras_of(Zone zone) : zone_(std::move(zone)) {}
+  explicit eras_of(Zone zone) : zone_(std::move(zone)) {
+    if constexpr (requires { std::string(zone_->name()); }) name = std::string(zone_->name());
+  }
 
  private:
   [[nodiscard]] era ask(std::int64_t time) const override {
