@@ -6,8 +6,7 @@ if(TARGET oriel::compiled OR NOT CMAKE_CXX_COMPILER_LOADED)
 endif()
 
 add_library(oriel_compiled STATIC EXCLUDE_FROM_ALL "${CMAKE_CURRENT_LIST_DIR}/query_words.cpp"
-            "${CMAKE_CURRENT_LIST_DIR}/query_run.cpp" "${CMAKE_CURRENT_LIST_DIR}/query_streams.cpp"
-            "${CMAKE_CURRENT_LIST_DIR}/query_keyed_streams.cpp" "${CMAKE_CURRENT_LIST_DIR}/kernels.cpp")
+            "${CMAKE_CURRENT_LIST_DIR}/query_run.cpp" "${CMAKE_CURRENT_LIST_DIR}/kernels.cpp")
 add_library(oriel::compiled ALIAS oriel_compiled)
 target_link_libraries(oriel_compiled PUBLIC oriel::oriel)
 target_compile_features(oriel_compiled PUBLIC cxx_std_20)

@@ -6,6 +6,7 @@
 #include <oriel/checkpoint.hpp>
 #include <oriel/oriel.hpp>
 #include <random>
+#include <span>
 #include <vector>
 
 #include "support/catch.hpp"
@@ -107,6 +108,39 @@ TEST_CASE("an aggregator's own engine serves a stream through restarts") {
   }
   stream.flush(keep);
   CHECK(got == aggregate(series{data.times, data.values}, hopping(20, 5), maximum()).values);
+}
+
+/// Whether its engine was told of each window before it was asked for.
+struct forewarned {
+  struct engine {
+    std::vector<frame> listed;
+    std::size_t next = 0;
+
+    void prepare(const auto& /*rows*/, std::size_t most, auto list) {
+      listed.resize(most);
+      listed.resize(list(std::span(listed)));
+      next = 0;
+    }
+    int evaluate(const auto& /*rows*/, const frame& window) {
+      if (next == listed.size()) return 0;
+      const frame told = listed[next++];
+      return told.first == window.first && told.last == window.last ? 1 : -1;
+    }
+  };
+  static engine make_engine() { return {}; }
+};
+static_assert(provides::prepare<forewarned::engine, std::span<const cell>>);
+
+TEST_CASE("push_all tells an engine of the windows that it will ask for") {
+  const readings data(300);
+  std::vector<int> told;
+  const auto keep = [&](int /*time*/, int was_told) { told.push_back(was_told); };
+  auto stream = make_stream<int, cell>(rows::centered(5), forewarned{});
+  stream.push_all(data.times, data.values, keep);
+  stream.flush(keep);
+  std::vector<int> wanted(298, 1);
+  wanted.resize(300);
+  CHECK(told == wanted);
 }
 
 TEST_CASE("a stream holds no rows for an engine that reads panes") {

@@ -293,6 +293,50 @@ TEST_CASE("a restart changes no bit of a query's results, nor the push that give
   CHECK(bits_of(growing, true) == bits_of(growing, false));
 }
 
+TEST_CASE("a query's chunks give the bits of single rows, also if a sink throws and the stream restarts") {
+  readings rows(6000, 1);
+  for (std::size_t row = 0; row < rows.values.size(); ++row)
+    rows.values[row] += std::sqrt(static_cast<double>(row));
+  struct refused {};
+  const auto bits_of = [&](const query& asked, bool in_chunks, std::size_t refuses_each, bool restarts) {
+    std::vector<std::uint64_t> bits;
+    std::size_t calls = 0;
+    const auto keep = [&](query_time, query_time, std::span<const double> results) {
+      if (++calls % refuses_each == 0) throw refused{};
+      for (const double each : results)
+        bits.push_back(std::isnan(each) ? 0 : std::bit_cast<std::uint64_t>(each));
+    };
+    query_stream stream = asked.make_stream();
+    for (bool is_flushed = false; !is_flushed;) {
+      const auto row = static_cast<std::size_t>(stream.counters().accepted);
+      const std::size_t count = std::min<std::size_t>(rows.times.size() - row, 1500);
+      try {
+        if (count == 0) {
+          stream.flush(keep);
+          is_flushed = true;
+        } else if (in_chunks) {
+          stream.push_all(std::span(rows.times).subspan(row, count),
+                          std::span(rows.values).subspan(row, count), keep);
+        } else {
+          stream.push(rows.times[row], rows.values[row], keep);
+        }
+      } catch (const refused&) {
+        if (restarts) restore(stream, save(stream));
+      }
+    }
+    return bits;
+  };
+  constexpr std::size_t never = 1'000'000;
+  for (const char* window : {"rows:-9,2", "rows:-599,0", "range:20s", "sliding:3s", "by_count:9,4"}) {
+    CAPTURE(window);
+    const query asked{window, "sum,stddev:min_count=5,ewma:5s,maximum,median,mad,approx_percentile:0.9,mode"};
+    const auto wanted = bits_of(asked, false, never, false);
+    CHECK(bits_of(asked, true, never, false) == wanted);
+    CHECK(bits_of(asked, true, 701, false) == wanted);
+    CHECK(bits_of(asked, true, 701, true) == wanted);
+  }
+}
+
 TEST_CASE("a query's stream refuses a row that goes back, unless it has a lateness") {
   const query asked{"tumbling:10s", "sum"};
   recorder got;

@@ -1,16 +1,18 @@
 #pragma once
 
 #include <oriel/core/compiler.hpp>
+#include <type_traits>
 #include <utility>
 
 namespace oriel::detail {
 
-/// Owns a `T` on the heap, or nothing. A copy has its own.
+/// Owns a `T` on the heap, or nothing. A copy has its own, which `new_copy` makes if `T` is a base class.
 template <class T>
 class box {
  public:
   box() = default;
   explicit box(T value) : held_(new T(std::move(value))) {}
+  explicit box(T* made) : held_(made) {}
   ORIEL_DETAIL_INLINE box(const box& other) : held_(other ? copy_of(*other) : nullptr) {}
   box(box&& other) noexcept : held_(std::exchange(other.held_, nullptr)) {}
   box& operator=(const box& other) {
@@ -35,7 +37,13 @@ class box {
   const T* operator->() const { return held_; }
 
  private:
-  ORIEL_DETAIL_NOINLINE static T* copy_of(const T& held) { return new T(held); }
+  ORIEL_DETAIL_NOINLINE static T* copy_of(const T& held) {
+    if constexpr (std::is_abstract_v<T>) {
+      return held.new_copy();
+    } else {
+      return new T(held);
+    }
+  }
   ORIEL_DETAIL_NOINLINE static void destroy(T* held) { delete held; }
 
   T* held_ = nullptr;

@@ -67,7 +67,7 @@ class own_engine {
       std::remove_cvref_t<decltype(std::declval<engine_type&>().evaluate(model_rows{}, frame{}))>;
 
   template <class Source>
-  result_type evaluate(const Plan& plan, const Source& source, const frame& window) {
+  ORIEL_DETAIL_INLINE result_type evaluate(const Plan& plan, const Source& source, const frame& window) {
     const auto held = view_of(source);
     return of(plan).evaluate(held, shown(held, window));
   }
@@ -88,9 +88,16 @@ class own_engine {
 
   template <class Source>
     requires Plan::reads_signal
-  bool ready(const Plan& plan, const Source& source, const frame& window, const timeline auto& times) {
+  ORIEL_DETAIL_INLINE bool ready(const Plan& plan, const Source& source, const frame& window,
+                                 const timeline auto& times) {
     const auto held = view_of(source);
     return of(plan).ready(held, shown(held, window), times);
+  }
+
+  void prepare(const Plan& plan, const auto& source, std::size_t most, auto list)
+    requires provides::prepare<engine_type, model_rows>
+  {
+    of(plan).prepare(view_of(source), most, list);
   }
 
   void release([[maybe_unused]] const Plan& plan, const auto& source, std::size_t end) {
@@ -146,9 +153,12 @@ class own_engine {
     }
   }
 
-  static frame shown(const auto& held, const frame& window) {
+  template <class Source>
+  static frame shown(const shown_panes<Source>& held, const frame& window) {
     return {held.shown(window.first), held.shown(window.last), window.start, window.end};
   }
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a copy of a frame that was just written stalls
+  static const frame& shown(const auto& /*rows*/, const frame& window) { return window; }
 
   std::optional<engine_type> engine_;
   std::size_t oldest_pane_ = 0;

@@ -57,6 +57,12 @@ concept ready = requires(Engine engine, const Rows& rows, const frame& window, d
   { engine.ready(rows, window, times) } -> std::same_as<bool>;
 };
 
+/// `push_all` has added many rows. `list(frames)` writes the next windows in a span, and counts them.
+template <class Engine, class Rows>
+concept prepare = requires(Engine engine, const Rows& rows, std::size_t (*list)(std::span<frame>)) {
+  engine.prepare(rows, std::size_t{}, list);
+};
+
 /// A stream is about to drop the rows before this one.
 template <class Engine, class Rows>
 concept release = requires(Engine engine, const Rows& rows, std::size_t end) { engine.release(rows, end); };

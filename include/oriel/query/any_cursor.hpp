@@ -13,6 +13,15 @@
 
 namespace oriel::detail {
 
+/// Unlike `std::visit`, this is inlined, so a frame stays in registers.
+template <std::size_t Index = 0, class Variant>
+ORIEL_DETAIL_INLINE auto visit_held(Variant& held, auto ask) {
+  if constexpr (Index + 1 < std::variant_size_v<Variant>) {
+    if (held.index() != Index) return detail::visit_held<Index + 1>(held, ask);
+  }
+  return ask(*std::get_if<Index>(&held));
+}
+
 template <window_schedule... Schedules>
 struct one_of_schedules {
   static constexpr bool overlaps = true;
@@ -20,19 +29,19 @@ struct one_of_schedules {
   std::variant<Schedules...> held;
 
   [[nodiscard]] std::uint64_t size() const {
-    return std::visit([](const auto& each) { return each.size(); }, held);
+    return detail::visit_held(held, [](const auto& each) { return each.size(); });
   }
   ORIEL_DETAIL_NOINLINE placement operator[](std::uint64_t number) const {
-    return std::visit([&](const auto& each) { return each[number]; }, held);
+    return detail::visit_held(held, [&](const auto& each) { return each[number]; });
   }
   [[nodiscard]] ORIEL_DETAIL_NOINLINE std::uint64_t ended_before(ticks time) const {
-    return std::visit([&](const auto& each) { return each.ended_before(time); }, held);
+    return detail::visit_held(held, [&](const auto& each) { return each.ended_before(time); });
   }
   [[nodiscard]] ORIEL_DETAIL_NOINLINE std::uint64_t begun_by(ticks time) const {
-    return std::visit([&](const auto& each) { return each.begun_by(time); }, held);
+    return detail::visit_held(held, [&](const auto& each) { return each.begun_by(time); });
   }
   [[nodiscard]] tick_range reportable() const {
-    return std::visit([](const auto& each) { return each.reportable(); }, held);
+    return detail::visit_held(held, [](const auto& each) { return each.reportable(); });
   }
 };
 
@@ -54,14 +63,15 @@ class one_of_cursors {
       if constexpr (Fewer::template holds<Cursor>) return Fewer(cursor);
       return std::nullopt;
     };
-    return std::visit(narrow, cursor_);
+    return detail::visit_held(cursor_, narrow);
   }
 
-  std::optional<frame> next(const timeline auto& rows) {
-    return std::visit([&](auto& cursor) { return cursor.next(rows); }, cursor_);
+  ORIEL_DETAIL_INLINE std::optional<frame> next(const timeline auto& rows) {
+    return detail::visit_held(cursor_,
+                              [&](auto& cursor) ORIEL_DETAIL_INLINE_LAMBDA { return cursor.next(rows); });
   }
   [[nodiscard]] std::size_t oldest() const {
-    return std::visit([](const auto& cursor) { return cursor.oldest(); }, cursor_);
+    return detail::visit_held(cursor_, [](const auto& cursor) { return cursor.oldest(); });
   }
 
   [[nodiscard]] auto schedule() const
@@ -72,51 +82,47 @@ class one_of_cursors {
       const auto own = cursor.schedule();
       return scheduled_windows<any>{{own.windows.points, own.windows}, own.options};
     };
-    return std::visit(widen, cursor_);
+    return detail::visit_held(cursor_, widen);
   }
 
   [[nodiscard]] ticks merges_through(const timeline auto& rows) const
     requires(provides::merges_through<Cursors> && ...)
   {
-    return std::visit([&](const auto& cursor) { return cursor.merges_through(rows); }, cursor_);
+    return detail::visit_held(cursor_, [&](const auto& cursor) { return cursor.merges_through(rows); });
   }
   [[nodiscard]] bool keeps_key() const {
-    return ask(false, [](const provides::keeps_key auto& c) { return c.keeps_key(); });
+    return ask(cursor_, false, [](const provides::keeps_key auto& c) { return c.keeps_key(); });
   }
   [[nodiscard]] bool only_grows() const {
-    return ask(false, [](const provides::only_grows auto& c) { return c.only_grows(); });
+    return ask(cursor_, false, [](const provides::only_grows auto& c) { return c.only_grows(); });
   }
   [[nodiscard]] tick_range reportable() const {
-    return ask(tick_range{}, [](const provides::reportable auto& c) { return c.reportable(); });
+    return ask(cursor_, tick_range{}, [](const provides::reportable auto& c) { return c.reportable(); });
   }
   [[nodiscard]] ticks reach_back() const {
-    return ask(last_tick, [](const provides::reach_back auto& c) { return c.reach_back(); });
+    return ask(cursor_, last_tick, [](const provides::reach_back auto& c) { return c.reach_back(); });
   }
   [[nodiscard]] window_count count_windows(const timeline auto& rows, bool exact) const {
-    return ask(window_count{},
+    return ask(cursor_, window_count{},
                [&](const provides::count_windows auto& c) { return c.count_windows(rows, exact); });
   }
 
   std::size_t list_windows(const timeline auto& rows, std::span<frame> out) {
-    const auto list = [&]<class Cursor>([[maybe_unused]] Cursor& cursor) -> std::size_t {
-      if constexpr (provides::list_windows<Cursor>) return cursor.list_windows(rows, out);
-      return 0;
-    };
-    return std::visit(list, cursor_);
+    return ask(cursor_, std::size_t{0},
+               [&](provides::list_windows auto& c) { return c.list_windows(rows, out); });
   }
 
   void serialize(auto& archive) {
-    std::visit([&](auto& cursor) { archive(cursor); }, cursor_);
+    detail::visit_held(cursor_, [&](auto& cursor) { archive(cursor); });
   }
 
  private:
   template <class Answer, class Question>
-  [[nodiscard]] ORIEL_DETAIL_INLINE Answer ask(Answer otherwise, Question question) const {
-    const auto answer = [&]<class Cursor>([[maybe_unused]] const Cursor& cursor) -> Answer {
-      if constexpr (std::invocable<Question, const Cursor&>) return question(cursor);
+  ORIEL_DETAIL_INLINE static Answer ask(auto& held, Answer otherwise, Question question) {
+    return detail::visit_held(held, [&]<class Cursor>([[maybe_unused]] Cursor& cursor) -> Answer {
+      if constexpr (std::invocable<Question, Cursor&>) return question(cursor);
       return otherwise;
-    };
-    return std::visit(answer, cursor_);
+    });
   }
 
   std::variant<Cursors...> cursor_;

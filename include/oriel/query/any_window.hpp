@@ -37,11 +37,8 @@ template <class... Policies>
 one_of_cursors<decltype(std::declval<const Policies&>().start(query_scale{}))...> cursors_of(Policies...);
 
 /// The same.
-template <class... First, class... Second, class... Third, class... Fourth>
-one_of_cursors<First..., Second..., Third..., Fourth...> all_of_cursors(one_of_cursors<First...>,
-                                                                        one_of_cursors<Second...>,
-                                                                        one_of_cursors<Third...>,
-                                                                        one_of_cursors<Fourth...>);
+template <class... First, class... Second>
+one_of_cursors<First..., Second...> operator+(one_of_cursors<First...>, one_of_cursors<Second...>);
 
 inline constexpr query_time::duration any_length{1};
 
@@ -53,8 +50,8 @@ using merging_cursor = decltype(cursors_of(session(any_length), snapshot()));
 using stepping_cursor = decltype(cursors_of(sliding(any_length), by_count(1), by_total(1.0), runs()));
 using frame_cursor = decltype(cursors_of(rows::expanding(), range::trailing(any_length)));
 
-using any_cursor = decltype(all_of_cursors(std::declval<slicing_cursor>(), std::declval<merging_cursor>(),
-                                           std::declval<stepping_cursor>(), std::declval<frame_cursor>()));
+using any_cursor = decltype(std::declval<slicing_cursor>() + std::declval<merging_cursor>() +
+                            std::declval<stepping_cursor>() + std::declval<frame_cursor>());
 
 /// Any built-in frame, window or grid.
 struct any_window {
@@ -81,6 +78,12 @@ struct any_window {
   template <class Cursor>
   [[nodiscard]] bool has() const {
     return start({}).as<Cursor>().has_value();
+  }
+
+  [[nodiscard]] engine_use use() const {
+    return has<frame_cursor>()      ? engine_use::frames
+           : has<stepping_cursor>() ? engine_use::windows
+                                    : engine_use::panes;
   }
 };
 

@@ -33,19 +33,20 @@ struct query_view : query_input {
 
 /// Appends each run of frames to the columns of results. A batch call cannot hold those, since their number
 /// is not in its type.
+template <class Frames>
 class column_filler {
  public:
   column_filler(const statistic_set& set, const query_view& input, std::span<std::size_t> counts,
                 std::size_t expected)
       : set_(&set), input_(&input), counts_(counts), columns_(input.columns.size() * set.all.size()) {
     for (std::vector<double>& column : columns_) {
-      engines_.push_back(set.all[engines_.size() % set.all.size()]->make_column_engine());
+      engines_.emplace_back(set.all[engines_.size() % set.all.size()]->new_column_engine(Frames()));
       column.reserve(expected);
     }
   }
 
   /// `values` are those of the frames' key.
-  void append(const double* values, const auto& frames, bool only_grows) {
+  void append(const double* values, const Frames& frames, bool only_grows) {
     const std::size_t last_key = key_;
     while (input_->rows_of(key_).values != values) ++key_;
     counts_[key_] += frames.size();
@@ -74,28 +75,31 @@ class column_filler {
   const query_view* input_;
   std::span<std::size_t> counts_;
   std::vector<std::vector<double>> columns_;
-  std::vector<std::unique_ptr<column_engine>> engines_;
+  std::vector<std::unique_ptr<column_engine<Frames>>> engines_;
   std::size_t key_ = 0;
 };
 
 /// An aggregator, and its own engine.
+template <class Frames>
 struct into_columns {
   struct appended {};
-  column_filler* filler;
+  column_filler<Frames>* filler;
 
   [[nodiscard]] into_columns make_engine() const { return *this; }
-  void evaluate_all(const auto& rows, const auto& frames, appended* /*results*/) const {
+  void evaluate_all(const auto& rows, const Frames& frames, appended* /*results*/) const {
     filler->append(rows.cells().data(), frames, rows.only_grows());
   }
-  appended evaluate(const auto& rows, const frame& window) const {
-    evaluate_all(rows, listed_frames(&window, 1), nullptr);
-    return {};
-  }
+  /// A batch call never asks for one frame alone, but takes the type of a result from this.
+  appended evaluate(const auto& rows, const frame& window) const;
 };
 
-inline void roll_query(const query_view& input, const auto& shape, column_filler& filler) {
-  const auto plans = detail::plans_for<query_view, policy_kind::frame>(into_columns{&filler});
+template <class Frames>
+auto roll_query(const statistic_set& set, const query_view& input, std::span<std::size_t> counts,
+                const auto& shape) {
+  column_filler<Frames> filler(set, input, counts, input.size());
+  const auto plans = detail::plans_for<query_view, policy_kind::frame>(into_columns<Frames>{&filler});
   detail::roll(one_thread{}, input, detail::frame_cutter(input, shape, plans), plans);
+  return std::move(filler).take();
 }
 
 /// Puts each result where its row stood in the input.
@@ -121,24 +125,24 @@ ORIEL_DETAIL_QUERY query_table query::compute(const detail::query_input& rows,
   query_table table;
   table.names = statistics.names;
   if (window.kind == policy_kind::frame) {
-    detail::column_filler filler(statistics, input, counts, input.size());
-    if (window.offsets) {
-      detail::roll_query(input, rows::between(window.offsets->low, window.offsets->high), filler);
-    } else {
-      detail::roll_query(input, definition_->policy<detail::frame_cursor>(), filler);
-    }
-    table.columns = std::move(filler).take();
+    table.columns =
+        window.offsets
+            ? detail::roll_query<detail::row_frames>(statistics, input, counts,
+                                                     rows::between(window.offsets->low, window.offsets->high))
+            : detail::roll_query<detail::listed_frames>(statistics, input, counts,
+                                                        definition_->policy<detail::frame_cursor>());
     if (input.origins != nullptr) detail::unpartition(table.columns, input.origins);
     return table;
   }
   const auto policy = definition_->policy<detail::any_cursor>();
   const bool on_grid = window.kind == policy_kind::grid;
-  detail::column_filler filler(statistics, input, counts,
-                               detail::admit(input, detail::start_cursor<query_time, double, false>(policy),
-                                             on_grid ? " grid points" : " windows"));
-  auto bounds = detail::tabulate(
-      detail::one_thread{}, input, policy,
-      detail::plans_for<detail::query_view, policy_kind::window>(detail::into_columns{&filler}));
+  detail::column_filler<detail::listed_frames> filler(
+      statistics, input, counts,
+      detail::admit(input, detail::start_cursor<query_time, double, false>(policy),
+                    on_grid ? " grid points" : " windows"));
+  auto bounds = detail::tabulate(detail::one_thread{}, input, policy,
+                                 detail::plans_for<detail::query_view, policy_kind::window>(
+                                     detail::into_columns<detail::listed_frames>{&filler}));
   (on_grid ? table.times : table.starts) = std::move(bounds.starts);
   if (!on_grid) table.ends = std::move(bounds.ends);
   table.columns = std::move(filler).take();
@@ -149,22 +153,28 @@ ORIEL_DETAIL_QUERY query_table query::run_columns(std::span<const query_time> ti
                                                   const query_columns& columns) const {
   detail::require_columns(columns);
   detail::report_any(oriel::check(times, columns.front()));
+  return run_columns(assume_sorted, times, columns);
+}
+
+ORIEL_DETAIL_QUERY query_table query::run_columns(detail::assume_sorted_t /*unchecked*/,
+                                                  std::span<const query_time> times,
+                                                  const query_columns& columns) const {
+  detail::require_columns(columns);
+  detail::require_one_each(times, "times", columns.front());
   const std::array<std::size_t, 2> offsets{0, times.size()};
   std::array<std::size_t, 1> counts{};
   return compute({times.data(), columns, offsets, nullptr}, counts);
 }
 
 ORIEL_DETAIL_QUERY query_table query::run(std::span<const double> values) const {
-  detail::require(definition_->window.offsets && !definition_->statistics.reads_times,
+  detail::require(!reads_times(),
                   "this query needs times; only a rows: or expanding frame works without, and only with "
                   "statistics that read none");
   // No statistic reads these, so a system that maps large blocks lazily never touches them.
   const std::unique_ptr<void, void (*)(void*)> zeros(std::calloc(values.size() + 1, sizeof(query_time)),
                                                      [](void* held) { std::free(held); });
   detail::require(zeros != nullptr, "there is not enough memory for this query");
-  const std::array<std::size_t, 2> offsets{0, values.size()};
-  std::array<std::size_t, 1> counts{};
-  return compute({static_cast<const query_time*>(zeros.get()), {&values, 1}, offsets, nullptr}, counts);
+  return run_columns(assume_sorted, {static_cast<const query_time*>(zeros.get()), values.size()}, {values});
 }
 // NOLINTEND(misc-definitions-in-headers)
 

@@ -22,7 +22,7 @@ namespace oriel::detail {
 /// What a query's stream and its copies point to.
 struct stream_setting {
   stream_setting(std::shared_ptr<const query_definition> given, std::size_t width)
-      : definition(std::move(given)), slots(definition->statistics, width) {}
+      : definition(std::move(given)), slots(definition->statistics, width, definition->window.use()) {}
 
   /// After `migrate`: the places of the names whose results lack rows, in any column.
   [[nodiscard]] std::vector<std::size_t> incomplete(const match& all) const {

@@ -18,10 +18,14 @@ class gathered_panes final : public live_engine {
 
   [[nodiscard]] live_engine* new_copy() const override { return new gathered_panes(*this); }
 
-  double evaluate(const held_column& panes, const frame& window) override {
-    release(panes, window.first);
-    while (starts_.last() < window.last) gather(static_cast<const subtotal*>(panes.subtotal(starts_.last())));
-    return over_rows_->evaluate(rows(), {values_.first(), values_.last(), window.start, window.end});
+  void evaluate(const held_column& panes, listed_frames windows, strided out) override {
+    for (std::size_t number = 0; const frame& window : windows) {
+      release(panes, window.first);
+      while (starts_.last() < window.last)
+        gather(static_cast<const subtotal*>(panes.subtotal(starts_.last())));
+      const frame among_rows{values_.first(), values_.last(), window.start, window.end};
+      over_rows_->evaluate(rows(), {&among_rows, 1}, {&out[number++], 1});
+    }
   }
 
   void release(const held_column& /*panes*/, std::size_t end) override {
@@ -30,16 +34,6 @@ class gathered_panes final : public live_engine {
     over_rows_->release(rows(), first);
     values_.drop_before(first);
   }
-
-  bool ready(const held_column& /*panes*/, const frame& /*window*/,
-             const settling_timeline& /*times*/) override {
-    return true;
-  }
-  [[nodiscard]] ticks matters_until() const override { return first_tick; }
-  [[nodiscard]] std::size_t taken() const override { return 0; }
-  void reserve(std::size_t /*panes*/) override {}
-  void transfer(const held_column& /*panes*/, writer<false>& /*archive*/) override {}
-  void transfer(const held_column& /*panes*/, reader<false>& /*archive*/) override {}
 
  private:
   [[nodiscard]] held_column rows() const { return {values_.first(), values_.last(), false, &values_}; }

@@ -72,7 +72,6 @@ inline query_definition read_query(std::string_view window_text, std::string_vie
   statistic_set set =
       read_statistics(statistics, {window.kind == policy_kind::grid ? window_use::grid : timed, signal,
                                    window.kind == policy_kind::frame});
-  set.per_row = window.kind == policy_kind::frame;
   if (signal_option != nullptr)
     require(set.reads_signal, signal_option, " needs a time-weighted aggregator or a grid");
   return {std::move(window), std::move(set)};
@@ -96,6 +95,9 @@ ORIEL_DETAIL_QUERY const std::vector<std::string>& query::names() const {
   return definition_->statistics.names;
 }
 ORIEL_DETAIL_QUERY bool query::reads_signal() const { return definition_->statistics.reads_signal; }
+ORIEL_DETAIL_QUERY bool query::reads_times() const {
+  return !definition_->window.offsets || definition_->statistics.reads_times;
+}
 ORIEL_DETAIL_QUERY std::optional<query_reach> query::reach() const { return definition_->window.reach; }
 
 ORIEL_DETAIL_QUERY void query::restore_columns(detail::erased_owner& stream,

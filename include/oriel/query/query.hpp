@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <oriel/input/partitions.hpp>
+#include <oriel/input/series.hpp>
 #include <oriel/live/lateness.hpp>
 #include <oriel/protocol/cursor.hpp>
 #include <oriel/query/types.hpp>
@@ -73,10 +74,12 @@ class query {
   [[nodiscard]] const std::vector<std::string>& names() const;
   /// Whether a statistic reads the nearest samples outside its window too.
   [[nodiscard]] bool reads_signal() const;
+  /// False only for a `rows:` or `expanding` frame whose statistics read no times either.
+  [[nodiscard]] bool reads_times() const;
   /// What a slice of a series must borrow to give the results of the whole. Empty if that has no bound.
   [[nodiscard]] std::optional<query_reach> reach() const;
 
-  /// For a `rows:` or `expanding` frame, and statistics that read no times.
+  /// For one that reads no times.
   [[nodiscard]] query_table run(std::span<const double> values) const;
 
   /// For rows in time order.
@@ -84,6 +87,10 @@ class query {
     return run_columns(times, {values});
   }
   [[nodiscard]] query_table run_columns(std::span<const query_time> times,
+                                        const query_columns& columns) const;
+  /// Does not check the order.
+  [[nodiscard]] query_table run_columns(detail::assume_sorted_t /*unchecked*/,
+                                        std::span<const query_time> times,
                                         const query_columns& columns) const;
 
   /// For rows in any order, as after `partition_by`. With text keys it gives a `query_table`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <new>
 #include <oriel/query/set_engine.hpp>
@@ -15,7 +16,6 @@ struct set_aggregator {
   using pane = subtotals;
 
   const statistic_slots* slots;
-  bool is_paned;
 
   [[nodiscard]] set_engine make_engine() const { return set_engine(*slots); }
 
@@ -66,13 +66,13 @@ struct set_aggregator {
     for (const statistic_slots::slot& each : slots->all) {
       description words;
       words(*each.of);
-      const bool keeps_values = is_paned && !each.of->merges;
+      const bool keeps_values = slots->use == engine_use::panes && !each.of->merges;
       add(words.text(), (keeps_values ? "values of column " : "column ") + std::to_string(each.column + 1),
           each.of->reads_signal, keeps_values);
     }
   }
 
-  void hide(query_results& results, std::size_t slot) const {
+  void hide(std::span<double> results, std::size_t slot) const {
     const statistic_set& set = *slots->set;
     if (slot >= slots->all.size()) return;
     set.each_reader(slot % set.all.size(), [&](std::size_t place) {
@@ -87,16 +87,17 @@ struct set_aggregator {
     constexpr std::size_t longest = 256;
     union uncleared {
       uncleared() {}  // NOLINT(*-member-init, *-equals-default)
-      query_row rows[longest];
+      query_time times[longest];
     } room;
+    std::array<double, longest> values;  // NOLINT(*-member-init): each is written before it is read
     for (; first < last; first += longest) {
-      const std::span run(room.rows, lesser(last - first, longest));
+      const query_rows run{room.times, values.data(), lesser(last - first, longest)};
+      for (std::size_t row = 0; row < run.size; ++row)
+        ::new (&room.times[row]) query_time(rows.time(first + row));
       std::size_t copied = highest<std::size_t>;
       all.change_each(*slots, [&](const auto& slot, void* total) {
         if (std::exchange(copied, slot.column) != slot.column) {
-          for (std::size_t row = 0; row < run.size(); ++row)
-            ::new (&run[row])
-                query_row{to_ticks(rows.time(first + row)), rows.cell(first + row)[slot.column]};
+          for (std::size_t row = 0; row < run.size; ++row) values[row] = rows.cell(first + row)[slot.column];
         }
         slot.of->append(total, run);
       });

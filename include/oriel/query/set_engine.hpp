@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <oriel/container/box.hpp>
 #include <oriel/container/ring.hpp>
 #include <oriel/query/subtotals.hpp>
-#include <oriel/query/values.hpp>
+#include <span>
 #include <vector>
 
 namespace oriel::detail {
@@ -17,26 +18,34 @@ class set_engine {
  public:
   explicit set_engine(const statistic_slots& slots) : slots_(&slots) {}
 
+  /// The results last until the next call.
   template <class Held>
-  query_results evaluate(const Held& held, const frame& window) {
-    if constexpr (shows_panes<Held>) {
-      // Most keys never have a window of two panes, and so need no engines.
-      if (window.last - window.first <= 1 && set().merges && !set().reads_signal) {
-        const subtotals none;
-        const subtotals& only = window.first == window.last ? none : held.pane(window.first);
-        return results(
-            [&](std::size_t slot) { return slots_->all[slot].of->finish(only.find(slot), window); });
-      }
+  ORIEL_DETAIL_INLINE std::span<double> evaluate(const Held& held, const frame& window) {
+    const bool is_known = !shows_panes<Held> && ahead_ && ahead_->is_next(window);
+    if (!is_known) compute(held, window);
+    return slots_->shown(results_.data() + (is_known ? slots_->all.size() * ahead_->taken++ : 0));
+  }
+
+  /// Computes many windows, one statistic at a time. An exact one takes the batch code. Any other takes a
+  /// copy of its engine, and so has the bits that it would have had one window at a time.
+  void prepare(const auto& rows, std::size_t most, auto list) {
+    if (set().reads_signal) return;
+    held_column column = follow(rows);
+    box<run_ahead> run({std::vector<frame>(most), engines_});
+    run->windows.resize(list(std::span(run->windows)));
+    results_.grow_to(run->windows.size() * engines_.size());
+    for (std::size_t slot = 0; slot < engines_.size() && !run->windows.empty(); ++slot) {
+      const statistic& of = *slots_->all[slot].of;
+      of.is_exact ? detail::evaluate_in_batch(of, aimed(column, slot), run->windows,
+                                              {&results_[slot], engines_.size()})
+                  : run->engines[slot]->evaluate(aimed(column, slot), run->windows,
+                                                 {&results_[slot], engines_.size()});
     }
-    held_column column = follow(held);
-    return results([&](std::size_t slot) {
-      if (column.only_grows && came_too_late(*engines_[slot])) return missing<double>();
-      return engines_[slot]->evaluate(aimed(column, slot), window);
-    });
+    ahead_ = std::move(run);
   }
 
   template <class Held>
-  bool ready(const Held& held, const frame& window, const timeline auto& times) {
+  ORIEL_DETAIL_INLINE bool ready(const Held& held, const frame& window, const timeline auto& times) {
     if (!set().reads_signal) return true;
     held_column column = follow(held);
     for (std::size_t slot = 0; slot < engines_.size(); ++slot) {
@@ -47,7 +56,7 @@ class set_engine {
 
   template <class Held>
   void release(const Held& held, std::size_t end) {
-    if (!set().releases) return;
+    if (!set().releases && !ahead_) return;
     held_column column = follow(held);
     for (std::size_t slot = 0; slot < engines_.size(); ++slot)
       engines_[slot]->release(aimed(column, slot), end);
@@ -67,9 +76,9 @@ class set_engine {
   }
 
   void reserve(std::size_t rows) {
-    reserved_ = rows;
+    start();
     for (ring<query_row>& each : columns_) each.reserve(rows);
-    for (const owned_engine& each : engines_) each->reserve(rows);
+    for (owned_engine& each : engines_) each->reserve(rows);
   }
 
   template <class Held>
@@ -80,12 +89,23 @@ class set_engine {
     archive.end_parts();
   }
 
-  live_engine& of_slot(std::size_t slot, engine_use use) {
-    if (engines_.empty()) start(use);
+  live_engine& of_slot(std::size_t slot) {
+    start();
     return *engines_[slot];
   }
 
  private:
+  struct run_ahead {
+    std::vector<frame> windows;
+    std::vector<owned_engine> engines;  // as they will be after the last window
+    std::size_t taken = 0;
+
+    [[nodiscard]] bool is_next(const frame& window) const {
+      return taken < windows.size() && windows[taken].first == window.first &&
+             windows[taken].last == window.last;
+    }
+  };
+
   [[nodiscard]] const statistic_set& set() const { return *slots_->set; }
 
   /// For a frame that only grows: whether `migrate` added its statistic after the first rows had gone.
@@ -93,18 +113,26 @@ class set_engine {
     return !columns_.empty() && engine.taken() < columns_.front().first();
   }
 
-  /// `result_of` is called with each slot.
-  [[nodiscard]] ORIEL_DETAIL_INLINE query_results results(auto result_of) const {
-    const std::size_t count = set().all.size();
-    const std::size_t shown = set().has_rules() ? set().names.size() : count;
-    query_results window;
-    double* found = window.resize((slots_->width - 1) * shown + count);
-    for (std::size_t slot = 0; slot < slots_->all.size(); found += shown) {
-      for (std::size_t place = 0; place < count; ++place) found[place] = result_of(slot++);
-      if (shown < count) set().apply_rules([&](std::size_t place) -> double& { return found[place]; });
+  template <class Held>
+  void compute(const Held& held, const frame& window) {
+    results_.grow_to(slots_->all.size());
+    double* out = results_.data();
+    if constexpr (shows_panes<Held>) {
+      // Most keys never have a window of two panes, and so need no engines.
+      if (window.last - window.first <= 1 && set().merges && !set().reads_signal) {
+        for (std::size_t slot = 0; const statistic_slots::slot& each : slots_->all)
+          *out++ = each.of->finish(
+              window.first == window.last ? nullptr : held.pane(window.first).find(slot++), window);
+        return;
+      }
     }
-    window.resize(slots_->width * shown);
-    return window;
+    held_column column = follow(held);
+    for (std::size_t slot = 0; owned_engine & each : engines_) {
+      out[slot] = missing<double>();
+      if (!column.only_grows || !came_too_late(*each))
+        each->evaluate(aimed(column, slot), {&window, 1}, {out + slot, 1});
+      ++slot;
+    }
   }
 
   ORIEL_DETAIL_INLINE const held_column& aimed(held_column& column, std::size_t slot) const {
@@ -115,7 +143,7 @@ class set_engine {
 
   template <shows_panes Panes>
   ORIEL_DETAIL_INLINE held_column follow(const Panes& panes) {
-    if (engines_.empty()) start(engine_use::panes);
+    start();
     const auto find = [](const void* held, std::size_t place, std::size_t slot) {
       return static_cast<const Panes*>(held)->pane(place).find(slot);
     };
@@ -124,30 +152,48 @@ class set_engine {
 
   template <class Rows>
   ORIEL_DETAIL_INLINE held_column follow(const Rows& rows) {
-    if (engines_.empty()) [[unlikely]]
-      start(set().per_row ? engine_use::frames : engine_use::windows);
+    start();
+    if (ahead_) [[unlikely]]
+      catch_up();
     for (std::size_t column = 0; ring<query_row> & copy : columns_) {
       copy.drop_before(rows.oldest());
-      for (std::size_t row = copy.last(); row < rows.size(); ++row)
-        copy.push({to_ticks(rows.time(row)), rows.cell(row)[column]});
+      copy.push_each(rows.size() - copy.last(), [&, first = copy.last()](std::size_t number) {
+        return query_row{to_ticks(rows.time(first + number)), rows.cell(first + number)[column]};
+      });
+      copy.prefetch_after(copy.last());
       ++column;
     }
     return {rows.oldest(), rows.size(), rows.only_grows()};
   }
 
-  ORIEL_DETAIL_NOINLINE void start(engine_use use) {
-    std::vector<owned_engine> made;
-    made.reserve(slots_->all.size());
-    for (const statistic_slots::slot& each : slots_->all) made.push_back(each.of->make_live_engine(use));
-    if (use != engine_use::panes) columns_.resize(slots_->width);
-    engines_ = std::move(made);
-    if (reserved_ > 0) reserve(reserved_);
+  /// Brings the engines to the last prepared window that was taken. A sink that throws leaves some.
+  ORIEL_DETAIL_NOINLINE void catch_up() {
+    box<run_ahead> run = std::move(ahead_);
+    if (run->taken == run->windows.size()) return engines_.swap(run->engines);
+    held_column column{columns_.front().first(), columns_.front().last()};
+    double unused = 0;
+    for (std::size_t slot = 0; slot < engines_.size(); ++slot)
+      engines_[slot]->evaluate(aimed(column, slot), std::span(run->windows).first(run->taken), {&unused, 0});
+  }
+
+  ORIEL_DETAIL_INLINE void start() {
+    if (engines_.empty()) [[unlikely]]
+      engines_ = make_engines();
+  }
+
+  ORIEL_DETAIL_NOINLINE std::vector<owned_engine> make_engines() {
+    if (slots_->use != engine_use::panes) columns_.resize(slots_->width);
+    std::vector<owned_engine> made(slots_->all.size());
+    for (std::size_t slot = 0; slot < made.size(); ++slot)
+      made[slot] = slots_->all[slot].of->make_live_engine(slots_->use);
+    return made;
   }
 
   const statistic_slots* slots_;
   std::vector<owned_engine> engines_;
   std::vector<ring<query_row>> columns_;
-  std::size_t reserved_ = 0;
+  heap_array<double> results_;  // one for each slot, of each window in turn
+  box<run_ahead> ahead_;
 };
 
 }  // namespace oriel::detail

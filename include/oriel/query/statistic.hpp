@@ -8,13 +8,14 @@
 #include <oriel/checkpoint/description.hpp>
 #include <oriel/checkpoint/reader.hpp>
 #include <oriel/checkpoint/writer.hpp>
+#include <oriel/container/box.hpp>
 #include <oriel/container/ring.hpp>
 #include <oriel/input/column.hpp>
 #include <oriel/protocol/frames.hpp>
 #include <oriel/protocol/signal.hpp>
 #include <oriel/query/types.hpp>
-#include <span>
 #include <utility>
+#include <vector>
 
 namespace oriel::detail {
 
@@ -24,17 +25,14 @@ using query_rows = sorted_rows<const query_time*, const double*>;
 /// The unit of memory for a subtotal, which is what a statistic keeps of one pane.
 using subtotal_word = std::uint64_t;
 
-/// Computes one column of a batch call.
+/// Computes one column of a batch call, over `listed_frames` or `row_frames`.
+template <class Frames>
 struct column_engine {
-  column_engine() = default;
-  column_engine(const column_engine&) = delete;
-  column_engine& operator=(const column_engine&) = delete;
   virtual ~column_engine() = default;
 
   /// The next frames are over other rows.
   virtual void forget() = 0;
-  virtual void fill(const query_rows& rows, const listed_frames& frames, bool only_grows, double* out) = 0;
-  virtual void fill(const query_rows& rows, const row_frames& frames, bool only_grows, double* out) = 0;
+  virtual void fill(const query_rows& rows, const Frames& frames, bool only_grows, double* out) = 0;
 };
 
 /// What a stream holds of one key for one statistic: the rows of its column, or its subtotal of each pane.
@@ -72,38 +70,38 @@ class settling_timeline : public any_timeline {
   bool (*ask_)(const void*, ticks);
 };
 
+/// Where one statistic's results go, among those of the others.
+struct strided {
+  double* first;
+  std::size_t stride;
+
+  double& operator[](std::size_t window) const { return first[window * stride]; }
+};
+
 /// The engine of one statistic, for one column of one key of a stream.
 struct live_engine {
   live_engine() = default;
   live_engine(const live_engine&) = default;
-  live_engine& operator=(const live_engine&) = delete;
   virtual ~live_engine() = default;
 
   [[nodiscard]] virtual live_engine* new_copy() const = 0;
-  virtual double evaluate(const held_column& held, const frame& window) = 0;
-  virtual bool ready(const held_column& held, const frame& window, const settling_timeline& times) = 0;
+  virtual void evaluate(const held_column& held, listed_frames windows, strided out) = 0;
   virtual void release(const held_column& held, std::size_t end) = 0;
-  [[nodiscard]] virtual ticks matters_until() const = 0;
-  [[nodiscard]] virtual std::size_t taken() const = 0;
-  virtual void reserve(std::size_t rows) = 0;
-  virtual void transfer(const held_column& held, writer<false>& archive) = 0;
-  virtual void transfer(const held_column& held, reader<false>& archive) = 0;
+  virtual bool ready(const held_column& /*held*/, const frame& /*window*/,
+                     const settling_timeline& /*times*/) {
+    return true;
+  }
+  [[nodiscard]] virtual ticks matters_until() const { return first_tick; }
+  [[nodiscard]] virtual std::size_t taken() const { return 0; }
+  virtual void reserve(std::size_t /*rows*/) {}
+  virtual void transfer(const held_column& /*held*/, writer<false>& /*archive*/) {}
+  virtual void transfer(const held_column& /*held*/, reader<false>& /*archive*/) {}
   /// For a new one: takes the last sample that was dropped, or the subtotal of a growing frame's first rows.
   virtual void resume(const std::optional<query_row>& /*dropped*/, std::size_t /*rows*/,
                       const void* /*total*/) {}
 };
 
-/// A copy has its own engine.
-struct owned_engine : std::unique_ptr<live_engine> {
-  explicit owned_engine(live_engine* made) : unique_ptr(made) {}
-  owned_engine(const owned_engine& other) : unique_ptr(other->new_copy()) {}
-  owned_engine(owned_engine&&) noexcept = default;
-  owned_engine& operator=(owned_engine other) noexcept {
-    swap(other);
-    return *this;
-  }
-  ~owned_engine() = default;
-};
+using owned_engine = box<live_engine>;
 
 enum class engine_use { frames, windows, panes };
 
@@ -113,27 +111,41 @@ struct statistic {
   bool reads_times = false;
   bool merges = false;    // else its subtotal is the values themselves
   bool releases = false;  // its engine over rows must be told of those that are dropped
+  bool is_exact = false;  // every engine gives it the same bits
+  bool is_plain = false;  // its subtotal is only bytes, and is empty if they are zero
   std::size_t subtotal_words = 0;
 
-  statistic() = default;
-  statistic(const statistic&) = delete;
-  statistic& operator=(const statistic&) = delete;
   virtual ~statistic() = default;
 
   virtual void describe(description& words) const = 0;
-  [[nodiscard]] virtual std::unique_ptr<column_engine> make_column_engine() const = 0;
+  /// The argument only picks the kind of frames. No row frame comes with a signal.
+  [[nodiscard]] virtual column_engine<listed_frames>* new_column_engine(listed_frames kind) const = 0;
+  [[nodiscard]] virtual column_engine<row_frames>* new_column_engine(row_frames kind) const = 0;
   [[nodiscard]] virtual owned_engine make_live_engine(engine_use use) const = 0;
 
   /// Makes a copy of `model` at `total`, or if that is null the subtotal of no rows.
   virtual void construct(void* total, const void* model) const = 0;
   virtual void destroy(void* total) const = 0;
   virtual void append(void* total, ticks time, double value) const = 0;
-  virtual void append(void* total, std::span<const query_row> rows) const = 0;
+  virtual void append(void* total, const query_rows& rows) const = 0;
   virtual void merge(void* total, const void* later) const = 0;
   virtual void transfer(void* total, writer<false>& archive) const = 0;
   virtual void transfer(void* total, reader<false>& archive) const = 0;
   /// For one that merges and reads no signal: the result of a window that is one pane, which may be null.
   [[nodiscard]] virtual double finish(const void* total, const frame& window) const = 0;
 };
+
+/// For an exact statistic, which reads no times.
+inline void evaluate_in_batch(const statistic& of, const held_column& held, std::vector<frame> windows,
+                              strided out) {
+  for (frame& each : windows) each = {each.first - held.first, each.last - held.first, each.start, each.end};
+  const std::vector<query_time> times(held.last - held.first);
+  std::vector<double> values(times.size());
+  std::vector<double> results(windows.size());
+  for (std::size_t row = 0; row < values.size(); ++row) values[row] = held.cell(held.first + row);
+  const std::unique_ptr<column_engine<listed_frames>> engine(of.new_column_engine(windows));
+  engine->fill({times.data(), values.data(), values.size()}, windows, false, results.data());
+  for (std::size_t window = 0; window < results.size(); ++window) out[window] = results[window];
+}
 
 }  // namespace oriel::detail

@@ -4,19 +4,18 @@
 #include <chrono>
 #include <concepts>
 #include <cstddef>
-#include <memory>
 #include <new>
 #include <optional>
 #include <oriel/engine/bulk.hpp>
 #include <oriel/live/store/held_rows.hpp>
 #include <oriel/live/store/pane_engine.hpp>
+#include <oriel/live/windower/precomputed.hpp>
 #include <oriel/query/gathered_panes.hpp>
 #include <oriel/query/statistic.hpp>
 #include <span>
 #include <tuple>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace oriel::detail {
 
@@ -44,48 +43,30 @@ struct query_plan {
   }
 };
 
-/// No row frame has bounds in time, so none comes with a signal.
-struct no_engines {
-  explicit no_engines(const auto& /*plans*/) {}
-  static void forget() {}
-  static void fill(const auto&... /*work*/) {}
-};
-
-template <class Aggregator>
-class column_engine_of final : public column_engine {
+template <class Aggregator, class Frames>
+class column_engine_of final : public column_engine<Frames> {
   using plan_type = typename query_plan<Aggregator>::plan_type;
 
  public:
-  explicit column_engine_of(const query_plan<Aggregator>& given)
-      : plan_(&given), listed_(given.leaf), by_rows_(given.leaf) {}
+  explicit column_engine_of(const query_plan<Aggregator>& given) : plan_(&given), engines_(given.leaf) {}
 
-  void forget() override {
-    listed_.forget();
-    by_rows_.forget();
-  }
-  void fill(const query_rows& rows, const listed_frames& frames, bool only_grows, double* out) override {
-    fill_with(listed_, rows, frames, only_grows, out);
-  }
-  void fill(const query_rows& rows, const row_frames& frames, bool only_grows, double* out) override {
-    fill_with(by_rows_, rows, frames, only_grows, out);
-  }
+  void forget() override { engines_.forget(); }
 
- private:
-  void fill_with(auto& engines, const query_rows& rows, const auto& frames, bool only_grows, double* out) {
+  void fill(const query_rows& rows, const Frames& frames, bool only_grows, double* out) override {
     if constexpr (std::same_as<result_t<plan_type>, double>) {
-      engines.fill(rows, frames, only_grows, std::tuple{out});
+      engines_.fill(rows, frames, only_grows, std::tuple{out});
     } else {
-      staged_.resize(larger(staged_.size(), frames.size()));
-      engines.fill(rows, frames, only_grows, std::tuple{staged_.data()});
+      staged_.grow_to(frames.size());
+      engines_.fill(rows, frames, only_grows, std::tuple{staged_.data()});
       for (std::size_t number = 0; number < frames.size(); ++number)
         out[number] = plan_->as_real(staged_[number]);
     }
   }
 
+ private:
   const query_plan<Aggregator>* plan_;
-  bulk_engines<listed_frames, plan_type> listed_;
-  std::conditional_t<plan_type::reads_signal, no_engines, bulk_engines<row_frames, plan_type>> by_rows_;
-  std::vector<result_t<plan_type>> staged_;
+  bulk_engines<Frames, plan_type> engines_;
+  heap_array<result_t<plan_type>> staged_;
 };
 
 /// Subtotals as the engine of their aggregator reads them.
@@ -113,8 +94,9 @@ class live_engine_of final : public live_engine {
 
   [[nodiscard]] live_engine* new_copy() const override { return new live_engine_of(*this); }
 
-  double evaluate(const held_column& held, const frame& window) override {
-    return plan_->as_real(engine_.evaluate(plan_->leaf, Source(held), window));
+  void evaluate(const held_column& held, listed_frames windows, strided out) override {
+    for (std::size_t number = 0; const frame& window : windows)
+      out[number++] = plan_->as_real(engine_.evaluate(plan_->leaf, Source(held), window));
   }
   bool ready([[maybe_unused]] const held_column& held, [[maybe_unused]] const frame& window,
              [[maybe_unused]] const settling_timeline& times) override {
@@ -160,18 +142,7 @@ class live_engine_of final : public live_engine {
   Engine engine_;
 };
 
-/// Rows on their way into a subtotal, as an engine's source.
-struct row_run {
-  static constexpr bool keeps_rows = true;
-  std::span<const query_row> rows;
-
-  [[nodiscard]] std::size_t size() const { return rows.size(); }
-  [[nodiscard]] query_time time(std::size_t row) const { return from_ticks<query_time>(rows[row].time); }
-  [[nodiscard]] const double& cell(std::size_t row) const { return rows[row].value; }
-  static void prefetch_ahead(std::size_t /*row*/) {}
-};
-
-/// It avoids `std::make_unique`, which would compile a `std::unique_ptr` for each of its classes.
+/// It gives plain pointers, since a `std::unique_ptr` would be compiled for each of its classes.
 template <class Aggregator>
 class statistic_of final : public statistic {
   using plan_type = typename query_plan<Aggregator>::plan_type;
@@ -185,6 +156,8 @@ class statistic_of final : public statistic {
     reads_times = folds && !lifts_value<Aggregator, double>;
     merges = folds;
     releases = releases_rows<plan_type>;
+    is_exact = selects_exactly<plan_type> || plan_type::form == aggregator_form::rank;
+    is_plain = std::is_trivially_copyable_v<subtotal>;
     subtotal_words = (sizeof(subtotal) - 1) / sizeof(subtotal_word) + 1;
   }
 
@@ -195,8 +168,12 @@ class statistic_of final : public statistic {
     if (plan_.part == time_part::nanosecond) words("nanosecond");
   }
 
-  [[nodiscard]] std::unique_ptr<column_engine> make_column_engine() const override {
-    return std::unique_ptr<column_engine>(new column_engine_of<Aggregator>(plan_));
+  [[nodiscard]] column_engine<listed_frames>* new_column_engine(listed_frames /*kind*/) const override {
+    return new column_engine_of<Aggregator, listed_frames>(plan_);
+  }
+  [[nodiscard]] column_engine<row_frames>* new_column_engine(row_frames /*kind*/) const override {
+    if constexpr (!plan_type::reads_signal) return new column_engine_of<Aggregator, row_frames>(plan_);
+    return nullptr;
   }
 
   [[nodiscard]] owned_engine make_live_engine(engine_use use) const override {
@@ -222,14 +199,15 @@ class statistic_of final : public statistic {
     }
   }
 
-  void append(void* total, std::span<const query_row> rows) const override {
+  void append(void* total, const query_rows& rows) const override {
     if constexpr (folds) {
       subtotal held = std::move(at(total));  // a local can live in registers
-      detail::append_rows(held, plan_.leaf, row_run{rows}, 0, rows.size());
+      detail::append_rows(held, plan_.leaf, listed_source<query_rows, plan_type>{{rows, &plan_.leaf}}, 0,
+                          rows.size);
       at(total) = std::move(held);
     } else {
-      if (at(total).empty()) at(total).reserve(rows.size());
-      for (const query_row& row : rows) append(total, row.time, row.value);
+      if (at(total).empty()) at(total).reserve(rows.size);
+      for (const double value : std::span(rows.values, rows.size)) append(total, 0, value);
     }
   }
 

@@ -34,7 +34,6 @@ struct statistic_set {
   bool merges = true;
   bool releases = false;
   bool keeps_missing = false;
-  bool per_row = false;
 
   void add(std::unique_ptr<const statistic> made) {
     reads_signal = reads_signal || made->reads_signal;

@@ -1,7 +1,6 @@
 // Runs a query live. Four kinds of stream serve every query: slices, panes, windows over rows, and frames.
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <memory>
 #include <oriel/live/keyed_stream.hpp>
@@ -15,30 +14,25 @@
 namespace oriel {
 namespace detail {
 
-template <class Erased>
-struct query_stream_traits;
+template <class Value, class Signature>
+auto feed_like(const any_stream<query_time, Value, Signature>* /*erased*/, const auto& setting,
+               const auto&... parts) {
+  auto made = oriel::make_stream<query_time, query_values>(parts...);
+  return query_feed<decltype(made), Value>(setting, std::move(made));
+}
 
 template <class Value, class Signature>
-struct query_stream_traits<any_stream<query_time, Value, Signature>> {
-  using value_type = Value;
-  static auto make(const auto&... parts) { return oriel::make_stream<query_time, query_values>(parts...); }
-};
-
-template <class Value, class Signature>
-struct query_stream_traits<any_keyed_stream<std::string, query_time, Value, Signature>> {
-  using value_type = Value;
-  static auto make(const auto&... parts) {
-    return oriel::make_keyed_stream<std::string, query_time, query_values>(parts...);
-  }
-};
+auto feed_like(const any_keyed_stream<std::string, query_time, Value, Signature>* /*erased*/,
+               const auto& setting, const auto&... parts) {
+  auto made = oriel::make_keyed_stream<std::string, query_time, query_values>(parts...);
+  return query_feed<decltype(made), Value>(setting, std::move(made));
+}
 
 template <class Erased, class Cursor>
 Erased make_query_stream(const std::shared_ptr<const stream_setting>& setting, const auto&... allowed) {
-  constexpr bool is_paned = std::same_as<Cursor, slicing_cursor> || std::same_as<Cursor, merging_cursor>;
-  using traits = query_stream_traits<Erased>;
-  auto made = traits::make(allowed..., setting->definition->policy<Cursor>(setting->slots.width),
-                           set_aggregator{&setting->slots, is_paned});
-  return query_feed<decltype(made), typename traits::value_type>(setting, std::move(made));
+  return detail::feed_like(static_cast<const Erased*>(nullptr), setting, allowed...,
+                           setting->definition->policy<Cursor>(setting->slots.width),
+                           set_aggregator{&setting->slots});
 }
 
 }  // namespace detail

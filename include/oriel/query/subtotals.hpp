@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <oriel/query/statistic_set.hpp>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -16,16 +18,32 @@ struct statistic_slots {
     std::size_t offset;  // of its subtotal, in a block of them
   };
 
-  statistic_slots(const statistic_set& given, std::size_t columns) : set(&given), width(columns) {
+  statistic_slots(const statistic_set& given, std::size_t columns, engine_use kind)
+      : set(&given), width(columns), use(kind) {
     for (std::size_t column = 0; column < width; ++column) {
-      for (const auto& each : set->all)
+      for (const auto& each : set->all) {
         all.push_back({each.get(), column, std::exchange(words, words + each->subtotal_words)});
+        if (!each->is_plain) owning.push_back(all.size() - 1);
+      }
     }
+  }
+
+  /// Makes a window's results, one for each slot, into those that are named.
+  ORIEL_DETAIL_INLINE std::span<double> shown(double* results) const {
+    if (!set->has_rules()) return {results, all.size()};
+    double* end = results;
+    for (double* own = results; own != results + all.size(); own += set->all.size()) {
+      set->apply_rules([&](std::size_t place) -> double& { return own[place]; });
+      for (const double each : std::span(own, set->names.size())) *end++ = each;
+    }
+    return {results, end};
   }
 
   const statistic_set* set;
   std::size_t width;
+  engine_use use;
   std::vector<slot> all;
+  std::vector<std::size_t> owning;  // the slots whose subtotals must be constructed and destroyed
   std::size_t words = 0;
 };
 
@@ -46,7 +64,8 @@ class subtotals {
     return *this;
   }
   ~subtotals() {
-    for (std::size_t slot = 0; slot < made_; ++slot) slots_->all[slot].of->destroy(at(slot));
+    for (std::size_t each = 0; each < made_; ++each)
+      slots_->all[slots_->owning[each]].of->destroy(at(slots_->owning[each]));
   }
 
   [[nodiscard]] bool is_open() const { return block_ != nullptr; }
@@ -64,9 +83,12 @@ class subtotals {
  private:
   subtotals(const statistic_slots& slots, const subtotals* model) : subtotals() {
     slots_ = &slots;
-    block_.reset(new subtotal_word[slots.words]);
-    for (; made_ < slots.all.size(); ++made_)
-      slots.all[made_].of->construct(at(made_), model == nullptr ? nullptr : model->at(made_));
+    block_.reset(new subtotal_word[slots.words]());
+    if (model != nullptr) std::memcpy(block_.get(), model->block_.get(), slots.words * sizeof(subtotal_word));
+    for (const std::size_t slot : slots.owning) {
+      slots.all[slot].of->construct(at(slot), model == nullptr ? nullptr : model->at(slot));
+      ++made_;
+    }
   }
 
   [[nodiscard]] void* at(std::size_t slot) const { return block_.get() + slots_->all[slot].offset; }

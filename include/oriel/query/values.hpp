@@ -1,7 +1,6 @@
-// What a query's stream takes and gives for one row or window, however many columns and statistics it has.
+// One row of a query's stream, however many columns it has.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <oriel/container/box.hpp>
 #include <oriel/core/missing.hpp>
@@ -42,25 +41,6 @@ class query_values {
 struct first_column {
   double operator()(double only) const { return only; }
   double operator()(const query_values& row) const { return row[0]; }
-};
-
-/// One window's results. Only many are on the heap.
-class query_results {
- public:
-  /// Gives the room for them.
-  double* resize(std::size_t size) {
-    size_ = size;
-    if (size > few_.size() && size > many_.size()) many_.resize(size);
-    return many_.empty() ? few_.data() : many_.data();
-  }
-
-  double& operator[](std::size_t place) { return many_.empty() ? few_[place] : many_[place]; }
-  operator std::span<const double>() const { return {many_.empty() ? few_.data() : many_.data(), size_}; }
-
- private:
-  std::array<double, 8> few_{};
-  std::vector<double> many_;
-  std::size_t size_ = 0;
 };
 
 }  // namespace oriel::detail

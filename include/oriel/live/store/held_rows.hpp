@@ -117,6 +117,13 @@ class held_rows<Layout, Use, pack<Plans...>> {
     return engine.evaluate(detail::get<Place>(all), source<Place>(), window);
   }
 
+  void prepare(const plans& all, std::size_t most, auto list) {
+    each(all, [&](const auto& plan, auto& engine, const auto& rows) {
+      if constexpr (requires { engine.prepare(plan, rows, most, list); })
+        engine.prepare(plan, rows, most, list);
+    });
+  }
+
   /// Whether no row still to come can change the window's results.
   bool has_samples(const plans& all, const frame& window, const timeline auto& to_come) {
     bool has_all = true;

@@ -117,8 +117,8 @@ class cursor_windower {
   }
 
   /// Readies the results that the last `rows` rows have made final.
-  void precompute(const state& key, const progress& now, std::size_t rows) {
-    if constexpr (decltype(ahead_)::is_used) {
+  void precompute(state& key, const progress& now, std::size_t rows) {
+    if constexpr (decltype(ahead_)::works_ahead) {
       ahead_.forget();
       if (!ahead_.repays(rows, key.store.rows().held()) || key.store.only_grows) return;
       if (key.store.rows().oldest() > key.store.oldest()) return;
@@ -130,8 +130,10 @@ class cursor_windower {
         return count + detail::list_next_windows(key.cursor, timeline_of(key, now, awaited, skipped),
                                                  out.subspan(count));
       };
-      ahead_.compute(definition_, key.store.rows(), (Definition::per_row ? 1 : 2) * rows + 64, list,
-                     key.answered);
+      const std::size_t most = (Definition::per_row ? 1 : 2) * rows + 64;
+      if constexpr (!paned) key.store.prepare(definition_.leaves(), most, list);
+      if constexpr (decltype(ahead_)::is_used)
+        ahead_.compute(definition_, key.store.rows(), most, list, key.answered);
     }
   }
 

@@ -37,12 +37,16 @@ class precomputed<Definition, Paned, pack<Plans...>> {
 
  public:
   static constexpr bool is_used = (takes<Plans> || ...);
+  /// An aggregator's own engine may keep such a cache too.
+  static constexpr bool works_ahead = is_used || (!Paned && layout::has_own_engine);
 
   /// The batch code starts afresh on each run of rows, so that must be long beside the rows held.
   static std::size_t run_length(std::size_t held) {
-    return larger<std::size_t>(4096, is_used ? 16 * held : 0);
+    return larger<std::size_t>(4096, works_ahead ? 16 * held : 0);
   }
-  static bool repays(std::size_t rows, std::size_t held) { return is_used && rows >= larger(held / 4, 64); }
+  static bool repays(std::size_t rows, std::size_t held) {
+    return works_ahead && rows >= larger(held / 4, 64);
+  }
 
   /// Before it is asked about another key.
   void forget() { count_ = 0; }

@@ -29,7 +29,7 @@ inline subtotals subtotals_of(const statistic_slots& slots, std::size_t column,
   all.change_each(slots, [&](const statistic_slots::slot& slot, void* total) {
     if (slot.column != column) return;
     if (!encoded.empty()) slot.of->transfer(total, archive);
-    slot.of->append(total, unmerged);
+    for (const query_row& row : unmerged) slot.of->append(total, row.time, row.value);
   });
   expect(archive.left() == 0);
   return all;
@@ -112,7 +112,6 @@ class joined_key {
     for (const column_type& each : columns_) {
       if (!each.panes.empty() || !each.waiting.empty()) waiting_ = lesser(waiting_, each.waiting.size());
     }
-    const set_aggregator all{slots_, true};
     std::map<std::size_t, cut, std::greater<>> cuts;
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       column_type& own = columns_[column];
@@ -129,7 +128,8 @@ class joined_key {
         start.time_after = pane.first;
         end.time_before = pane.last;
         if (pane.is_blank() || back + pane.rows > held_) continue;
-        all.merge(start.starting, format_1::subtotals_of(*slots_, column, pane.subtotals, pane.unmerged));
+        set_aggregator{slots_}.merge(start.starting,
+                                     format_1::subtotals_of(*slots_, column, pane.subtotals, pane.unmerged));
         ++start.opened;
         ++end.closed;
       }
@@ -153,9 +153,6 @@ class joined_key {
   }
 
   void resume_engines() {
-    const engine_use use = paned<Definition>     ? engine_use::panes
-                           : Definition::per_row ? engine_use::frames
-                                                 : engine_use::windows;
     set_engine engine(*slots_);
     for (std::size_t slot = 0; slot < slots_->all.size();) {
       const std::size_t column = slots_->all[slot].column;
@@ -165,7 +162,7 @@ class joined_key {
       const subtotals grown = format_1::subtotals_of(*slots_, column, own.grown, {});
       for (const std::size_t end = slot + slots_->set->all.size(); slot < end; ++slot) {
         if (own.dropped || own.taken > 0)
-          engine.of_slot(slot, use).resume(own.dropped, own.taken, grown.find(slot));
+          engine.of_slot(slot).resume(own.dropped, own.taken, grown.find(slot));
       }
     }
     detail::get<0>(record_.samples).resume(std::move(engine));
