@@ -4,6 +4,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <oriel/query.hpp>
@@ -90,6 +91,26 @@ struct gathered_texts {
 auto without_gil(auto work) {
   const nb::gil_scoped_release released;
   return work();
+}
+
+/// Writes each count times `unit`, and gives whether the counts are in order. A query would take as long to
+/// learn that as this takes for both.
+inline bool scale_times(const lent<std::int64_t>& given, std::uint64_t unit,
+                        const nb::ndarray<std::int64_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>& scaled) {
+  return without_gil([counts = span_of(given), unit, out = scaled.data()] {
+    std::size_t row = 0;
+    const auto scale = [&] {
+      return static_cast<std::int64_t>(static_cast<std::uint64_t>(counts[row]) * unit);
+    };
+#pragma GCC unroll 8
+    for (std::int64_t previous = INT64_MIN; row < counts.size(); ++row) {
+      if (counts[row] < std::exchange(previous, counts[row])) break;
+      out[row] = scale();
+    }
+    const bool is_in_order = row == counts.size();
+    for (; row < counts.size(); ++row) out[row] = scale();
+    return is_in_order;
+  });
 }
 
 }  // namespace oriel_python

@@ -108,17 +108,12 @@ inline nb::tuple run_by_text(const oriel::query& asked, const lent<std::int64_t>
   return parts_of(found, asked.kind(), all_given_away(keys.offsets, keys.text));
 }
 
-/// Rows that are out of order are put in order, as those of one key.
-inline nb::tuple run(const oriel::query& asked, const lent<std::int64_t>& times,
-                     const std::vector<lent<double>>& values) {
-  try {
-    auto found = without_gil([&] { return asked.run_columns(times_of(times), columns_of(values)); });
-    return parts_of(found, asked.kind(), nb::none());
-  } catch (const oriel::error& problem) {
-    if (problem.kind() != oriel::error_kind::unsorted) throw;
-  }
-  const std::vector<std::int32_t> one_key(times.size());
-  return run_keyed(asked, lent<std::int32_t>(one_key.data(), {one_key.size()}), times, values);
+/// The caller has seen that the times are in order.
+inline nb::tuple run_sorted(const oriel::query& asked, const lent<std::int64_t>& times,
+                            const std::vector<lent<double>>& values) {
+  auto found = without_gil(
+      [&] { return asked.run_columns(oriel::assume_sorted, times_of(times), columns_of(values)); });
+  return parts_of(found, asked.kind(), nb::none());
 }
 
 }  // namespace oriel_python

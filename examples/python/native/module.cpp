@@ -27,9 +27,10 @@ void bind_query(nb::module_& module) {
            nb::arg().none())
       .def_prop_ro("kind", &query::kind)
       .def_prop_ro("reads_signal", &query::reads_signal)
+      .def_prop_ro("reads_times", &query::reads_times)
       .def_prop_ro("reach", reach)
       .def("rolling", &rolling)
-      .def("run", &run)
+      .def("run_sorted", &run_sorted)
       .def("run_by_text", &run_by_text)
       .def("run_keyed", &run_keyed<std::int32_t>)
       .def("run_keyed", &run_keyed<std::int64_t>);
@@ -66,6 +67,7 @@ NB_MODULE(_native, module) {
   const nanobind::exception<oriel::error> error(module, "Error", PyExc_ValueError);
   error.attr("__module__") = "oriel";
   error.attr("__doc__") = "oriel refused the words, the rows or a checkpoint.";
+  module.def("scale_times", &oriel_python::scale_times);
   oriel_python::bind_query(module);
   oriel_python::bind_stream(module);
 }

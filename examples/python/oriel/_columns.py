@@ -7,7 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ._native import Error
+from ._native import Error, scale_times
+
+_NANOSECONDS_IN = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 
 
 class Frame(Protocol):
@@ -57,18 +59,27 @@ def numbers(table: pa.Table, name: str) -> NDArray[np.float64]:
     return found.to_numpy(zero_copy_only=False) if found.null_count else _view(found, np.float64)
 
 
-def nanoseconds(times: pa.Array, name: str) -> NDArray[np.int64]:
+def nanoseconds(times: pa.Array, name: str, only_order: bool = False) -> tuple[NDArray[np.int64], bool]:
+    """The times, and whether converting them showed that they are in order.
+
+    If only their order matters, they are left in their own unit.
+    """
     _require_no_null(times, name, "time")
     if not (
         pa.types.is_timestamp(times.type) or pa.types.is_date(times.type) or pa.types.is_null(times.type)
     ):
         raise TypeError(f"the times {name!r} must be timestamps, not {times.type}")
-    if getattr(times.type, "unit", None) != "ns":
-        try:
-            times = times.cast(pa.timestamp("ns", zone_of(times)))
-        except pa.ArrowInvalid as beyond:
-            raise Error(f"oriel: the times {name!r} must lie in the years 1678 to 2261") from beyond
-    return _view(times, np.int64)
+    if not pa.types.is_timestamp(times.type):
+        times = times.cast(pa.timestamp("ms"))
+    counts, unit = _view(times, np.int64), _NANOSECONDS_IN[times.type.unit]
+    if unit == 1 or only_order or len(counts) == 0:
+        return counts, False
+    scaled = np.empty_like(counts)
+    in_order = scale_times(counts, unit, scaled)
+    ends = (counts[0], counts[-1]) if in_order else (counts.min(), counts.max())
+    if not all(-(2**63) <= int(end) * unit < 2**63 for end in ends):
+        raise Error(f"oriel: the times {name!r} must lie in the years 1678 to 2261")
+    return scaled, in_order
 
 
 def zone_of(times: pa.Array) -> str | None:
@@ -108,14 +119,12 @@ def key_texts(keys: pa.Array, name: str) -> tuple[NDArray[np.int64], NDArray[np.
     return bounds, np.frombuffer(text or b"", np.uint8), keys.type
 
 
-def array_of(kind: pa.DataType, values: NDArray[Any], valid: NDArray[np.bool_] | None = None) -> pa.Array:
-    bits = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
+def array_of(kind: pa.DataType, values: NDArray[Any], nulls: NDArray[np.float64] | None = None) -> pa.Array:
+    """It is null wherever `nulls` is NaN."""
+    bits = None
+    if nulls is not None and (missing := np.isnan(nulls)).any():
+        bits = pa.py_buffer(~np.packbits(missing, bitorder="little"))
     return pa.Array.from_buffers(kind, len(values), [bits, pa.py_buffer(values)])
-
-
-def results_array(results: NDArray[np.float64]) -> pa.Array:
-    has_missing = len(results) and np.isnan(results.max())  # sooner than a look at each
-    return array_of(pa.float64(), results, ~np.isnan(results) if has_missing else None)
 
 
 def keys_array(kind: pa.DataType, offsets: NDArray[np.int64], text: NDArray[np.uint8]) -> pa.Array:
@@ -127,7 +136,7 @@ def times_array(kind: pa.DataType, seconds: NDArray[np.float64], nanosecond: NDA
     """From the two results of a statistic that is a time."""
     within = np.nan_to_num(nanosecond)
     whole = np.rint(np.nan_to_num(seconds) - within / 1e9).astype(np.int64)
-    return array_of(kind, whole * 10**9 + within.astype(np.int64), ~np.isnan(seconds))
+    return array_of(kind, whole * 10**9 + within.astype(np.int64), seconds)
 
 
 def _view(array: pa.Array, kind: type[np.generic]) -> NDArray[Any]:

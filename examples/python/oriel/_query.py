@@ -83,12 +83,13 @@ class Query:
             if self._zone or not self._is_local_calendar(zone)
             else self._native_in(Zone(zone or ""))
         )
-        rows = (
-            _columns.nanoseconds(times, time),
-            [_columns.numbers(table, name) for name in value_names(values)],
-        )
-        if by is None:
-            keys, (_, places, results) = [], native.run(*rows)
+        counts, in_order = _columns.nanoseconds(times, time, only_order=not native.reads_times)
+        rows = counts, [_columns.numbers(table, name) for name in value_names(values)]
+        keys = []
+        if by is None and (in_order or (counts[:-1] <= counts[1:]).all()):
+            _, places, results = native.run_sorted(*rows)
+        elif by is None:  # they are put in order as the rows of one key
+            _, places, results = native.run_keyed(np.zeros(len(counts), np.int32), *rows)
         else:
             own_keys = _columns.column(table, by)
             found, places, results = _run_by(native, own_keys, by, *rows)
@@ -134,7 +135,7 @@ class Query:
                 arrays.append(
                     _columns.times_array(kind, found, nanoseconds[name])
                     if is_time
-                    else _columns.results_array(found)
+                    else _columns.array_of(pa.float64(), found, nulls=found)
                 )
         return arrays
 

@@ -70,7 +70,7 @@ class Stream:
                 f"oriel: a stream's calendar is fixed before any row; give it zone={zone!r} or zone='UTC'"
             )
         rows = (
-            _columns.nanoseconds(times, self._time),
+            _columns.nanoseconds(times, self._time)[0],
             [_columns.numbers(table, name) for name in self._values],
         )
         offsets, text, key_type = np.empty(0, np.int64), np.empty(0, np.uint8), self._key_type

@@ -137,6 +137,39 @@ def test_keys_keep_their_type(kind):
     assert oriel.run(rows, "snapshot", "sum", **NAMES)["site"].type == kind
 
 
+@pytest.mark.parametrize("unit", ["s", "ms", "us"])
+@pytest.mark.parametrize("window", ["tumbling:1min", "range:30s", "rows:3"])
+@pytest.mark.parametrize("swapped", [None, 0, 98])
+def test_times_of_any_unit_and_order_give_the_same(unit, window, swapped):
+    seconds = np.arange(-350, 350, 7)
+    if swapped is not None:
+        seconds[[swapped, swapped + 1]] = seconds[[swapped + 1, swapped]]
+
+    def results(own):
+        times = pa.array(seconds, pa.timestamp("s")).cast(pa.timestamp(own))
+        table = pa.table({"timestamp": times, "value": np.sqrt(np.arange(100.0))})
+        return oriel.run(table, window, "first_value,avg").to_pydict()
+
+    assert results(unit) == results("ns")
+
+
+@pytest.mark.parametrize("seconds", [[0, 10**10], [-(10**10), 0], [1, 10**10, 0]])
+def test_a_time_beyond_nanoseconds_is_refused_wherever_it_stands(seconds):
+    table = pa.table({"timestamp": pa.array(seconds, pa.timestamp("s")), "value": seconds})
+    with pytest.raises(oriel.Error, match="1678 to 2261"):
+        oriel.run(table, "tumbling:1h", "avg")
+
+
+@pytest.mark.parametrize("holes", [[], [0], [511, 512], [7, 1030, 1599, 1602]])
+def test_exactly_the_missing_results_are_null(holes):
+    values = np.ones(1603)
+    values[[600, 601]] = np.inf, -np.inf
+    values[holes] = np.nan
+    table = pa.table({"timestamp": pa.array(range(1603), pa.timestamp("s")), "value": values})
+    found = oriel.run(table, "rows:1", "last_value")["last_value"]
+    assert np.flatnonzero(found.is_null()).tolist() == holes
+
+
 def test_null_and_nan_are_missing():
     assert sums(small(flow=[None, float("nan"), 4])) == [("a", 4), ("b", None)]
     assert sums(small(flow=[None] * 3)) == [("a", None), ("b", None)]
@@ -151,7 +184,7 @@ def test_an_empty_table_has_the_columns_of_a_full_one(window):
 
 def test_doubles_and_nanoseconds_are_not_copied():
     rows = small(t=pa.array([0, 1, 2], pa.timestamp("ns")))[1:]
-    views = oriel._columns.numbers(rows, "flow"), oriel._columns.nanoseconds(rows["t"].chunk(0), "t")
+    views = oriel._columns.numbers(rows, "flow"), oriel._columns.nanoseconds(rows["t"].chunk(0), "t")[0]
     for view, name in zip(views, ("flow", "t"), strict=True):
         assert view.ctypes.data == rows[name].chunk(0).buffers()[1].address + 8
 
