@@ -54,6 +54,13 @@ class ring {
     ++last_;
   }
 
+  /// Its number is one less than the first, and may wrap round.
+  void push_front(T item) {
+    reserve(size() + 1);
+    items_.data()[(first_ - 1) & mask()].held = std::move(item);
+    --first_;
+  }
+
   /// Adds `make(0)` to `make(count - 1)`, or nothing if one of them throws.
   ORIEL_DETAIL_INLINE void push_each(std::size_t count, auto make) {
     reserve(size() + count);
@@ -65,9 +72,8 @@ class ring {
     last_ += count;
   }
 
-  /// Asks for the cache line after this item's. Among many keys, it is then near by the key's next row.
-  ORIEL_DETAIL_INLINE void prefetch_after(std::size_t number) const {
-    detail::prefetch(items_.data(), (number + 1 + 63 / sizeof(T)) & mask());
+  ORIEL_DETAIL_INLINE void prefetch(std::size_t number) const {
+    detail::prefetch(items_.data(), number & mask());
   }
 
   ORIEL_DETAIL_INLINE T take() { return std::move((*this)[first_++]); }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <oriel/container/box.hpp>
 #include <oriel/container/indexed_heap.hpp>
 #include <oriel/container/ring.hpp>
+#include <type_traits>
 #include <utility>
 
 namespace oriel::detail {
@@ -14,16 +16,26 @@ namespace oriel::detail {
 template <class T>
 class sorted_queue {
  public:
-  /// Each item of the heap is less than some item of the ring, so the ring empties last.
+  /// The first item and the last are always in the ring.
   [[nodiscard]] bool empty() const { return in_order_.empty(); }
   [[nodiscard]] std::size_t size() const { return in_order_.size() + (strays_ ? strays_->heap.size() : 0); }
   [[nodiscard]] const T& back() const { return in_order_.back(); }
-  [[nodiscard]] ORIEL_DETAIL_INLINE const T& front() const {
-    return stray_is_first() ? strays_->heap.top().item : in_order_.front();
-  }
+  [[nodiscard]] ORIEL_DETAIL_INLINE const T& front() const { return in_order_.front(); }
 
   ORIEL_DETAIL_INLINE void push(T item) {
-    if (empty() || !(item < back())) return in_order_.push(std::move(item));
+    if (empty()) return in_order_.push(std::move(item));
+    if constexpr (std::is_trivially_copyable_v<T> && std::default_initializable<T>) {
+      // Whether it goes before the last is as good as random, so that takes no branch.
+      const std::size_t last = in_order_.last();
+      if (!((item < in_order_[last - 2]) & (in_order_.size() > 1))) [[likely]] {
+        const bool goes_before = item < back();
+        in_order_.push(back());
+        in_order_[last - (goes_before ? 1 : 0)] = item;
+        return;
+      }
+    } else if (!(item < back())) {
+      return in_order_.push(std::move(item));
+    }
     insert(T(std::move(item)));  // a second object, so that the first may stay in registers
   }
 
@@ -38,7 +50,12 @@ class sorted_queue {
     return replaces;
   }
 
-  ORIEL_DETAIL_INLINE T take() { return stray_is_first() ? take_stray() : in_order_.take(); }
+  ORIEL_DETAIL_INLINE T take() {
+    T first = in_order_.take();
+    if (strays_ && !strays_->heap.empty()) [[unlikely]]
+      admit_stray();
+    return first;
+  }
 
   /// Frees its memory if it is empty and has once been long.
   ORIEL_DETAIL_INLINE void shrink() {
@@ -68,14 +85,10 @@ class sorted_queue {
     std::uint64_t arrivals = 0;
   };
 
-  /// On a tie the ring's item arrived first.
-  [[nodiscard]] ORIEL_DETAIL_INLINE bool stray_is_first() const {
-    return strays_ && !strays_->heap.empty() && strays_->heap.top().item < in_order_.front();
-  }
-
   ORIEL_DETAIL_NOINLINE void insert(T&& item) {
     std::size_t number = in_order_.last() - 1;
     if (in_order_.size() > longest_shift && item < in_order_[number - longest_shift]) {
+      if (item < front()) return in_order_.push_front(std::move(item));
       stray_heap& strays = strays_ ? *strays_ : strays_.emplace();
       return strays.heap.push({std::move(item), strays.arrivals++}, unwatched{});
     }
@@ -88,10 +101,11 @@ class sorted_queue {
 
   ORIEL_DETAIL_COLD void free() { *this = {}; }
 
-  ORIEL_DETAIL_NOINLINE T take_stray() {
-    T first = strays_->heap.top().item;
+  /// On a tie the ring's item arrived first.
+  ORIEL_DETAIL_NOINLINE void admit_stray() {
+    if (!(strays_->heap.top().item < front())) return;
+    in_order_.push_front(strays_->heap.top().item);
     strays_->heap.erase(0, unwatched{});
-    return first;
   }
 
   ring<T> in_order_;

@@ -29,10 +29,10 @@ class checked_cursor {
     std::optional<frame> found = cursor_.next(rows);  // GCC keeps a const struct out of registers
     if (found) {
       follow(*found, rows.size());
+      note_oldest(rows.size());
     } else if (Kind == policy_kind::frame && rows.finished() && given_ != rows.size()) {
       refuse_count(rows.size());
     }
-    oldest_ = larger(oldest_, lesser<std::size_t>(cursor_.oldest(), rows.size()));
     return found;
   }
 
@@ -60,7 +60,11 @@ class checked_cursor {
     previous_ = {window.first, window.last, window.start, window.end};
   }
 
-  [[nodiscard]] std::size_t oldest() const { return larger(oldest_, previous_.first); }
+  /// No later window may start before the row that this gives.
+  ORIEL_DETAIL_INLINE std::size_t note_oldest(std::size_t rows) {
+    oldest_ = larger(oldest_, lesser<std::size_t>(cursor_.oldest(), rows));
+    return larger(oldest_, previous_.first);
+  }
   /// No window so far holds this row or a later one.
   [[nodiscard]] std::size_t first_unreported() const { return previous_.last; }
 

@@ -34,7 +34,9 @@ class paced_stacks {
       regroup(plan, source, first, last);
       if (first == last) return {};
     }
-    const merged_type suffix = suffix_at(plan, source, first, front_end_);
+    const merged_type& suffix = suffixes_[first];
+    suffixes_.prefetch(first + 1);  // among many keys, it is then near by this one's next row
+    suffixes_.prefetch(first + 3);
     if (later_.empty()) [[likely]]
       return merged_type::merge(plan, suffix, back_);
     return merged_type::merge(plan, suffix, merged_type::merge(plan, later_total_, back_));
@@ -43,7 +45,7 @@ class paced_stacks {
   /// Gives what `slide` would, and changes nothing.
   template <class Source>
   merged_type peek(const Plan& plan, const Source& source, std::size_t first, std::size_t last) const {
-    if (first >= split_ && !source.only_grows) return prepend(plan, source, first, last, {});
+    if (first >= split_ && !source.only_grows) return prepend(plan, source, first, last);
     merged_type back = back_;
     for (std::size_t row = last_; row < last; ++row) detail::append_row(back, plan, source, row);
     if (source.only_grows) return back;
@@ -51,9 +53,8 @@ class paced_stacks {
     std::size_t section = later_.first();
     while (first >= end) end = later_[section++].end;
     const bool is_built = first < newest_start_ || first >= built_;
-    return merged_type::merge(
-        plan, is_built ? suffix_at(plan, source, first, end) : prepend(plan, source, first, end, {}),
-        merged_type::merge(plan, total_from(plan, section), back));
+    return merged_type::merge(plan, is_built ? suffixes_[first] : prepend(plan, source, first, end),
+                              merged_type::merge(plan, total_from(plan, section), back));
   }
 
   void reserve(std::size_t rows) {
@@ -90,7 +91,7 @@ class paced_stacks {
         const std::size_t end = row_number(0);
         archive.expect(end >= split_);
         for (; section > 0 && last_ < end; ++last_) detail::append_row(back_, plan, source, last_);
-        close(source, source.oldest(), end, section > 0);
+        close(source.oldest(), end, section > 0);
         build(plan, source, newest_start_);
         later_total_ = total_from(plan, later_.first());
       } else {
@@ -105,10 +106,6 @@ class paced_stacks {
     merged_type total;
   };
 
-  /// Among many keys, fetching a state from memory is dearer than merging a few rows. So only every fourth
-  /// suffix is kept then, which changes no result.
-  static unsigned sparseness(const auto& source) { return source.is_one_of_many ? 2 : 0; }
-
   [[nodiscard]] ORIEL_DETAIL_INLINE bool is_lopsided(std::size_t first, std::size_t last) const {
     return last - split_ >= split_ - first + burst;
   }
@@ -119,10 +116,10 @@ class paced_stacks {
     while (first >= front_end_ && !later_.empty()) front_end_ = later_.take().end;
     newest_start_ = larger(newest_start_, first);
     if (first >= split_) {
-      close(source, first, last, false);
+      close(first, last, false);
     } else if (is_lopsided(first, last)) {
       build(plan, source, newest_start_);
-      close(source, first, last, true);
+      close(first, last, true);
     }
     // No more rows may lack their suffix than must leave before the frame starts among them.
     const std::size_t unbuilt = larger(built_, newest_start_ + burst) - newest_start_ - burst;
@@ -131,9 +128,9 @@ class paced_stacks {
   }
 
   /// Makes a section of `back_`, with no suffixes yet.
-  void close(const auto& source, std::size_t first, std::size_t last, bool follows_others) {
-    suffixes_.drop_before(first >> sparseness(source));
-    suffixes_.extend_to((last >> sparseness(source)) + 1);
+  void close(std::size_t first, std::size_t last, bool follows_others) {
+    suffixes_.drop_before(first);
+    suffixes_.extend_to(last);
     follows_others ? later_.push({last, back_}) : void(front_end_ = last);
     back_ = {};
     newest_start_ = follows_others ? split_ : first;
@@ -143,27 +140,18 @@ class paced_stacks {
   /// Makes the newest section's suffixes down to row `down_to`.
   ORIEL_DETAIL_INLINE void build(const Plan& plan, const auto& source, std::size_t down_to) {
     if (built_ <= down_to) return;
-    const unsigned shift = sparseness(source);
-    merged_type suffix = suffix_at(plan, source, built_, split_);
+    merged_type suffix = built_ < split_ ? suffixes_[built_] : merged_type{};
     for (std::size_t row = built_; row-- > down_to;) {
       suffix = merged_type::merge(plan, detail::merged_at(plan, source, row), suffix);
-      if (const std::size_t kept = row >> shift; kept << shift == row) suffixes_[kept] = suffix;
+      suffixes_[row] = suffix;
     }
     built_ = down_to;
   }
 
-  /// Of a row of the section that ends at `end`.
-  ORIEL_DETAIL_INLINE merged_type suffix_at(const Plan& plan, const auto& source, std::size_t row,
-                                            std::size_t end) const {
-    const unsigned shift = sparseness(source);
-    const std::size_t kept = (row + (std::size_t{1} << shift) - 1) >> shift;
-    if (kept << shift >= end) return prepend(plan, source, row, end, {});
-    return prepend(plan, source, row, kept << shift, suffixes_[kept]);
-  }
-
-  /// Merges rows `[first, last)` into the suffix that follows them.
+  /// The suffix that `build` would make for row `first` of a section that ends at `last`.
   ORIEL_DETAIL_INLINE static merged_type prepend(const Plan& plan, const auto& source, std::size_t first,
-                                                 std::size_t last, merged_type suffix) {
+                                                 std::size_t last) {
+    merged_type suffix;
     while (last-- > first) suffix = merged_type::merge(plan, detail::merged_at(plan, source, last), suffix);
     return suffix;
   }

@@ -16,6 +16,13 @@ concept absorbs_early_rows = requires(const Windower& windower, const typename W
   windower.absorbs(key, ticks{});
 };
 
+template <class Windower>
+concept answers_rows = requires(const Windower& windower) { windower.answers_at_once(); };
+
+template <class Windower>
+concept tells_due =
+    requires(Windower windower, typename Windower::state key) { windower.due(key, progress{}); };
+
 /// The two stages that one key's rows go through. The ordering judges a row, and passes it on once it is in
 /// time order. The windower makes results of it. Neither knows of other keys.
 template <class Order, class Windower>
@@ -45,11 +52,13 @@ struct key_stages {
   ORIEL_DETAIL_INLINE kept_row keep(key_state& key, ticks time, auto row) {
     const progress now = order.progress_of(key.order);
     // An earlier row on which the windower throws must not take this one with it.
-    const bool has_changed = detail::on_failure(
-        [&]() ORIEL_DETAIL_INLINE_LAMBDA { return release(key, now); },
-        [&] {
-          order.count(order.hold(key.order, time, std::move(row)) ? arrival::duplicate : arrival::accepted);
-        });
+    const bool has_changed =
+        order.can_release(key.order, now) &&
+        detail::on_failure([&]() ORIEL_DETAIL_INLINE_LAMBDA { return release(key, now); },
+                           [&] {
+                             order.count(order.hold(key.order, time, std::move(row)) ? arrival::duplicate
+                                                                                     : arrival::accepted);
+                           });
     kept_row kept{has_changed || key.order.due < now.watermark};
     if (!order.is_unique() && (absorbs(key, time) || time <= now.watermark)) {
       kept.needs_turn |= windower.add(key.windows, time, std::move(row));

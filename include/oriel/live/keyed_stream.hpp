@@ -29,9 +29,7 @@ class keyed_stream : public stream_base<Operator> {
   template <class Sink>
   ORIEL_DETAIL_INLINE_FOR_SPEED arrival push(key_view_t<Key> key, time_argument<time_type> time,
                                              const row_type& value, Sink&& sink) {
-    const arrival outcome = operator_.add(key, to_ticks(time.time), value);
-    give(operator_, sink);
-    return outcome;
+    return operator_.push(key, to_ticks(time.time), value, base::deliver_to(sink));
   }
 
   /// The same as pushing each row in turn.

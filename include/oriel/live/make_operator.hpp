@@ -21,7 +21,7 @@ constexpr auto windower_for(Definition definition) {
   } else if constexpr (Keyed && may_fit_ring<Definition>) {
     return trailing_windower<Definition>(std::move(definition));
   } else {
-    return cursor_windower<Definition>(std::move(definition), Keyed);
+    return cursor_windower<Definition>(std::move(definition));
   }
 }
 

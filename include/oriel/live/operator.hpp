@@ -24,6 +24,7 @@ namespace oriel::detail {
 template <class Key, class Order, class Windower>
 class live_operator : public key_stages<Order, Windower> {
   using stages = key_stages<Order, Windower>;
+  using cells = typename Windower::definition_type::cells;
 
  public:
   using stages::order;
@@ -34,6 +35,7 @@ class live_operator : public key_stages<Order, Windower> {
   using row_type = typename definition_type::row_type;
   static constexpr bool keyed = !std::same_as<Key, no_key>;
   static constexpr bool has_fleet = keyed && Order::reorders;
+  static constexpr bool naps = keyed && !Order::reorders && tells_due<Windower> && definition_type::per_row;
   static constexpr bool has_gaps = tells_origin<Windower>;
 
   key_table<Key, key_state> keys;
@@ -50,20 +52,27 @@ class live_operator : public key_stages<Order, Windower> {
     if constexpr (Order::reorders) {
       return add_out_of_order(key, time, value);
     } else {
-      if (!order.admits(time)) [[unlikely]]
-        return order.refuse(time);
-      auto row = windower.definition().project(value);
-      const key_number number = number_of(key);
-      order.accept(time);
-      note_sample(number, time, row);
-      auto& windows = keys[number].windows;
-      if (windower.add(windows, time, std::move(row))) {
-        turns_.wake(number);
-      } else if constexpr (keyed && requires { windower.postponed(windows); }) {
-        if (const ticks due = windower.postponed(windows); due != first_tick) turns_.postpone(number, due);
-      }
-      return arrival::accepted;
+      return add_in_order(key, time, value, [&](key_number number, cells row) ORIEL_DETAIL_INLINE_LAMBDA {
+        pass_on(number, time, std::move(row));
+      });
     }
+  }
+
+  /// `add` and then `give`. A row whose result is the only work to do needs no turn.
+  template <class Take>
+  ORIEL_DETAIL_INLINE arrival push(key_view_t<Key> key, ticks time, const row_type& value, Take take) {
+    bool is_answered = false;
+    arrival outcome = arrival::accepted;
+    if constexpr (!Order::reorders && answers_rows<Windower>) {
+      outcome = add_in_order(key, time, value, [&](key_number number, cells row) ORIEL_DETAIL_INLINE_LAMBDA {
+        is_answered = windower.answers_at_once() && !has_work() && gaps.empty();
+        is_answered ? answer(number, time, std::move(row), take) : pass_on(number, time, std::move(row));
+      });
+    } else {
+      outcome = add(key, time, value);
+    }
+    if (!is_answered && has_work()) give(take);
+    return outcome;
   }
 
   /// Takes some rows of a chunk from `row` on, as if one by one, and gives the end of those.
@@ -129,19 +138,18 @@ class live_operator : public key_stages<Order, Windower> {
   /// Calls `take(key, start, end, results)` for every result that is final. If that throws, the result stays.
   template <class Take>
   ORIEL_DETAIL_NOINLINE void give(Take take) {
-    const auto unqueue = [&]([[maybe_unused]] key_number number) {
-      if constexpr (keyed) keys.entry_of(number).is_queued = false;
-    };
-    for (key_number number = 0; (number = turns_.next(order.shared.watermark, unqueue)) != no_number;
-         turns_.done()) {
+    do {
+      const next_turn turn = turns_.next(order.shared.watermark);
       bool is_closing = false;
       if constexpr (keyed) {
-        const auto& entry = keys.entry_of(number);
+        if (turn.key == no_number) return;
+        auto& entry = keys.entry_of(turn.key);
+        if (turn.was_queued) entry.is_queued = false;
         if (entry.is_vacant || entry.is_queued) continue;
         is_closing = entry.is_closing;
       }
-      take_turn(number, is_closing, turns_.through(order.shared.watermark), take);
-    }
+      take_turn(turn.key, is_closing, turn.last_end, take);
+    } while (turns_.done(order.shared.watermark));
   }
 
   /// An operator that holds only a copy of one key.
@@ -232,6 +240,44 @@ class live_operator : public key_stages<Order, Windower> {
     if constexpr (has_fleet && !requires { requires Windower::joins; }) crowd.round.count_keys(keys.size());
     turns_.wake(number);
     return number;
+  }
+
+  ORIEL_DETAIL_INLINE arrival add_in_order(key_view_t<Key> key, ticks time, const row_type& value,
+                                           auto then) {
+    if (!order.admits(time)) [[unlikely]]
+      return order.refuse(time);
+    cells row = windower.definition().project(value);
+    const key_number number = number_of(key);
+    order.accept(time);
+    if constexpr (naps) turns_.end_nap(time);
+    then(number, std::move(row));
+    return arrival::accepted;
+  }
+
+  ORIEL_DETAIL_INLINE void pass_on(key_number number, ticks time, cells row) {
+    note_sample(number, time, row);
+    key_state& key = keys[number];
+    const bool has_changed = windower.add(key.windows, time, std::move(row));
+    if constexpr (keyed && tells_due<Windower>) {
+      const ticks due = detail::on_failure(
+          [&]()
+              ORIEL_DETAIL_INLINE_LAMBDA { return windower.due(key.windows, order.progress_of(key.order)); },
+          [&] { turns_.wake(number); });
+      if (naps && due == time) return turns_.nap(number, time);
+      if (due != first_tick) return turns_.file(number, {.time = due}, earliest_frame(key));
+    }
+    if (has_changed) turns_.wake(number);
+  }
+
+  ORIEL_DETAIL_INLINE void answer(key_number number, ticks time, cells row, auto& take) {
+    const auto take_result = [&](auto& results) ORIEL_DETAIL_INLINE_LAMBDA {
+      take(keys.key_of(number), time, time, results);
+    };
+    detail::on_failure(
+        [&]() ORIEL_DETAIL_INLINE_LAMBDA {
+          windower.answer(keys[number].windows, time, std::move(row), take_result);
+        },
+        [&] { turns_.wake(number); });
   }
 
   ORIEL_DETAIL_INLINE arrival add_out_of_order(key_view_t<Key> key, ticks time, const row_type& value) {

@@ -23,10 +23,13 @@ namespace oriel::detail {
 /// What is known of the rows still to come for one key.
 struct progress {
   ticks watermark = first_tick;  // none is before this time
-  ticks advanced = first_tick;   // as far as `advance_to` has said so
   bool finished = false;         // there are none
+  ticks advanced = first_tick;   // as far as `advance_to` has said so
 
   [[nodiscard]] bool settles(ticks time) const { return time < watermark || finished; }
+  [[nodiscard]] progress held_at(ticks time) const {
+    return {lesser(watermark, time), finished, lesser(advanced, time)};
+  }
 };
 
 /// Where a key stands once it has been advanced.

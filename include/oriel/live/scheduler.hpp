@@ -11,6 +11,13 @@
 
 namespace oriel::detail {
 
+/// Whose turn it is; `no_number` once all work is done.
+struct next_turn {
+  key_number key = no_number;
+  bool was_queued = false;
+  ticks last_end = first_tick;  // it may give the results that end by this time
+};
+
 /// A key has a turn when it is woken, or when a time that it waits for has passed. Results must come in order
 /// of their end, and then of their key's first appearance. So a key gives only those that no other key's
 /// could precede. If it has more, it is queued by the next one's end, and has another turn.
@@ -27,121 +34,144 @@ class scheduler {
     current_ = key;
   }
 
-  [[nodiscard]] ORIEL_DETAIL_INLINE bool has_work(ticks watermark) const {
-    return current_ != no_number || lesser(working_.first(), resting_.first()) < watermark;
+  /// For a key that waits only for the watermark to move. One at a time does so without a timer.
+  ORIEL_DETAIL_INLINE void nap(key_number key, ticks watermark) {
+    if (napping_at_ == watermark && napping_ != key) working_.lower(napping_, watermark);
+    napping_ = key;
+    napping_at_ = watermark;
+  }
+
+  /// Wakes that key, if the watermark has moved.
+  ORIEL_DETAIL_INLINE void end_nap(ticks watermark) {
+    if (napping_at_ >= watermark) return;
+    napping_at_ = last_tick;
+    wake(napping_);
   }
 
   /// Wakes the keys that wait for `advance_to` to come this far.
   void advance_to(ticks time) {
-    while (by_advance_.first() < time) wake(by_advance_.take());
+    end_nap(time);
+    while (by_advance_.any_before(time)) wake(by_advance_.take());
   }
 
-  /// The key whose turn it is; `no_number` once all work is done. `on_dequeue` is told of one that had waited
-  /// in the queue.
-  ORIEL_DETAIL_INLINE key_number next(ticks watermark, auto on_dequeue) {
-    through_ = first_tick;
-    if (current_ != no_number) return current_;
-    if (others_ == 0 && working_.first() < watermark) return current_ = working_.take();
-    if (others_ == 0 && resting_.first() >= watermark) return no_number;
-    return current_ = next_of_many(watermark, on_dequeue);
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool has_work(ticks watermark) const {
+    return current_ != no_number || working_.first() < watermark || resting_.first() < watermark;
   }
 
-  /// In its turn, a key may give the results that end by this time.
-  [[nodiscard]] ORIEL_DETAIL_INLINE ticks through(ticks watermark) const {
-    const bool is_due = working_.first() < watermark;
-    if (others_ == 0 && !is_due) return last_tick;
-    if (!woken_.empty() || (is_due && !is_punctual_)) return through_;
-    const ticks other =
-        lesser(is_due ? working_.first() : last_tick, ready_.empty() ? last_tick : ready_.front().end);
-    return larger(through_, larger(other, first_tick + 1) - 1);
+  ORIEL_DETAIL_INLINE next_turn next(ticks watermark) {
+    next_turn turn{current_};
+    if (current_ == no_number) {
+      turn = choose(watermark);
+      current_ = turn.key;
+    }
+    const bool is_another_due = working_.any_before(watermark);
+    if (!is_another_due && in_line_ == 0) {
+      turn.last_end = last_tick;
+    } else if (woken_.empty() && (timers_bound_results_ || !is_another_due)) {
+      const ticks next_end = lesser(is_another_due ? working_.first() : last_tick, first_queued());
+      turn.last_end = larger(turn.last_end, larger(next_end, first_tick + 1) - 1);
+    }
+    return turn;
   }
 
-  void done() { current_ = no_number; }
+  /// Gives whether there may be another turn.
+  ORIEL_DETAIL_INLINE bool done(ticks watermark) {
+    current_ = no_number;
+    return in_line_ > 0 || has_work(watermark);
+  }
 
   /// For a key that has a result.
   ORIEL_DETAIL_INLINE void queue(key_number key, std::uint64_t appearance, ticks end) {
-    ready_.push({end, appearance, key});
-    ++others_;
+    queued_.push({end, appearance, key});
+    ++in_line_;
   }
 
   /// For a key that has none yet. None of its results will end before `earliest`.
   ORIEL_DETAIL_INLINE void file(key_number key, const key_status& status, ticks earliest) {
-    const bool works = status.is == key_status::kind::waiting;
-    if (works && earliest < status.time && status.time != last_tick) is_punctual_ = false;
-    working_.set(key, works ? status.time : last_tick);
-    if (!works) resting_.lower(key, status.time);
+    if (status.is == key_status::kind::waiting) {
+      if (earliest < status.time && status.time != last_tick) timers_bound_results_ = false;
+      working_.set(key, status.time);
+    } else {
+      working_.cancel(key);
+      resting_.set(key, status.time);
+    }
     if (status.advance != last_tick) by_advance_.lower(key, status.advance);
   }
 
   /// For a key whose row at about this time, or later, may bring a result that ends no earlier than
   /// `earliest`.
   ORIEL_DETAIL_INLINE void file_sooner(key_number key, ticks time, ticks earliest) {
-    if (earliest < time) is_punctual_ = false;
+    if (earliest < time) timers_bound_results_ = false;
     working_.lower(key, time);
   }
 
-  ORIEL_DETAIL_INLINE void postpone(key_number key, ticks time) { working_.postpone(key, time); }
-
   ORIEL_DETAIL_INLINE void forget(key_number key) {
-    working_.set(key, last_tick);
-    resting_.set(key, last_tick);
-    by_advance_.set(key, last_tick);
+    working_.cancel(key);
+    resting_.cancel(key);
+    by_advance_.cancel(key);
   }
 
   void reserve(std::size_t keys) { working_.reserve(keys); }
 
  private:
-  struct ready_key {
+  struct queued_key {
     ticks end = 0;
     std::uint64_t appearance = 0;
     key_number key = 0;
 
-    bool operator<(const ready_key& other) const {
+    bool operator<(const queued_key& other) const {
       return end != other.end ? end < other.end : appearance < other.appearance;
     }
   };
 
   ORIEL_DETAIL_NOINLINE void wake_later(key_number key) {
     woken_.push(key);
-    ++others_;
+    ++in_line_;
   }
 
-  ORIEL_DETAIL_INLINE key_number next_of_many(ticks watermark, auto on_dequeue) {
-    const bool queue_is_first = is_punctual_ && !ready_.empty() && ready_.front().end < working_.first();
-    if (working_.first() < watermark && !queue_is_first) return working_.take();
-    if (others_ == 0) return resting_.take();
-    --others_;
-    if (!woken_.empty()) return woken_.take();
-    through_ = ready_.front().end;
-    const key_number key = ready_.take().key;
-    on_dequeue(key);
-    return key;
+  [[nodiscard]] ORIEL_DETAIL_INLINE ticks first_queued() const {
+    return queued_.empty() ? last_tick : queued_.front().end;
   }
 
-  key_number current_ = no_number;  // never none between calls while any other key is woken or queued
-  std::size_t others_ = 0;          // how many are woken or queued
-  ticks through_ = first_tick;
-  bool is_punctual_ = true;  // no key's result ends before the time that it is filed under in `working_`
-  timers working_;           // by the watermark, of keys that may then have a result
-  timers resting_;           // the same, of keys that may then only let go of rows, or be freed
+  /// The keys that are due or woken come first, to find out what they have. Then the queue is in its order.
+  ORIEL_DETAIL_INLINE next_turn choose(ticks watermark) {
+    if (working_.any_before(watermark) && !(timers_bound_results_ && first_queued() < working_.first()))
+      return {working_.take()};
+    if (in_line_ == 0) return {resting_.any_before(watermark) ? resting_.take() : no_number};
+    --in_line_;
+    if (!woken_.empty()) return {woken_.take()};
+    const queued_key first = queued_.take();
+    return {first.key, true, first.end};
+  }
+
+  key_number current_ = no_number;  // between calls, it is none only if no key is in line
+  key_number napping_ = 0;
+  ticks napping_at_ = last_tick;
+  std::size_t in_line_ = 0;           // how many keys are woken or queued
+  bool timers_bound_results_ = true;  // no key's result ends before its time in `working_`
+  timers working_;                    // by the watermark, of keys that may then have a result
+  timers resting_;                    // the same, of keys that may then only let go of rows, or be freed
   timers by_advance_;
   ring<key_number> woken_;
-  sorted_queue<ready_key> ready_;
+  sorted_queue<queued_key> queued_;
 };
 
 /// The same for a stream without keys, which needs no memory of its own.
 class lone_scheduler {
  public:
   void wake(key_number /*key*/) { is_woken_ = true; }
-  [[nodiscard]] bool has_work(ticks watermark) const { return is_woken_ || due_ < watermark; }
   void advance_to(ticks /*time*/) { is_woken_ = true; }
+  [[nodiscard]] bool has_work(ticks watermark) const { return is_woken_ || due_ < watermark; }
 
-  key_number next(ticks watermark, auto /*on_dequeue*/) {
-    is_woken_ = has_work(watermark);
-    return is_woken_ ? 0 : no_number;
+  next_turn next(ticks /*watermark*/) {
+    is_woken_ = true;
+    return {0, false, last_tick};
   }
-  static ticks through(ticks /*watermark*/) { return last_tick; }
-  void done() { is_woken_ = false; }
+
+  bool done(ticks watermark) {
+    is_woken_ = false;
+    return has_work(watermark);
+  }
 
   void file(key_number /*key*/, const key_status& status, ticks /*earliest*/) {
     due_ = status.is == key_status::kind::idle ? last_tick : status.time;

@@ -55,8 +55,12 @@ class stream_base {
 
  protected:
   template <class Sink>
-  ORIEL_DETAIL_INLINE static void give(Operator& from, Sink& sink) {
-    if (from.has_work()) from.give(delivery<definition_type, Sink>{&sink});
+  ORIEL_DETAIL_INLINE static delivery<definition_type, Sink> deliver_to(Sink& sink) {
+    return {&sink};
+  }
+
+  ORIEL_DETAIL_INLINE static void give(Operator& from, auto& sink) {
+    if (from.has_work()) from.give(deliver_to(sink));
   }
 
   Operator operator_;
@@ -85,9 +89,7 @@ class stream : public stream_base<Operator> {
   template <class Sink>
   ORIEL_DETAIL_INLINE_FOR_SPEED arrival push(time_argument<time_type> time, const row_type& value,
                                              Sink&& sink) {
-    const arrival outcome = operator_.add({}, to_ticks(time.time), value);
-    give(operator_, sink);
-    return outcome;
+    return operator_.push({}, to_ticks(time.time), value, base::deliver_to(sink));
   }
 
   /// The same as pushing each row in turn, but many at a time.

@@ -1,140 +1,156 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <oriel/container/heap_array.hpp>
-#include <oriel/container/indexed_heap.hpp>
 #include <oriel/container/key_lookup.hpp>
 #include <oriel/core/time.hpp>
 
 namespace oriel::detail {
 
-/// At most one time for each key, and the keys in order of those times.
+/// At most one time for each key, and the keys in order of those times. It is a hierarchical timing wheel.
 ///
-/// Most times are set in order, as when all keys wait for the end of one window, or each for a fixed time
-/// after its last row. Those stand in a linked list and cost O(1). Only the others go through a heap.
+/// Times are read as numbers in base 64. A timer lies in the bucket of the highest digit in which it differs
+/// from `base_`, so near times have narrow buckets and far ones wide. A bucket is sorted only when it is due,
+/// by moving `base_` into it and placing its timers again. No timer is placed more than eleven times.
 class timers {
  public:
-  /// The earliest time; the last tick if there is none.
+  /// No timer is earlier. After `any_before` has given true, one is at this very time.
   [[nodiscard]] ticks first() const { return first_; }
 
-  /// The last tick cancels the key's timer. A later time than it has may be left for when that fires.
+  /// The last tick cancels the key's timer. A time before one that has been due counts as that one.
   ORIEL_DETAIL_INLINE void set(key_number key, ticks time) {
-    const ticks old = time_of(key);
-    if (time != old && (time < old || time >= last_in_list())) move(key, time);
+    if (time == last_tick) return cancel(key);
+    if (time < time_of(key)) return move(buckets + key, time);
+    nodes_[buckets + key].time = time;  // it is moved when its old bucket is due
   }
 
-  /// The same for a key that has a timer, which is no later than `time`.
-  ORIEL_DETAIL_INLINE void postpone(key_number key, ticks time) {
-    if (time_of(key) == last_tick || time == last_tick || time < last_in_list()) return set(key, time);
-    const bool was_first = nodes_[key + 1].time == first_;
-    remove(key + 1);
-    link(key + 1, time, ends);
-    if (was_first || time < first_) update_first();
+  ORIEL_DETAIL_INLINE void cancel(key_number key) {
+    if (time_of(key) != last_tick) unlink(buckets + key);
   }
 
   /// Sets the timer only if that makes it earlier.
   ORIEL_DETAIL_INLINE void lower(key_number key, ticks time) {
-    if (time < time_of(key)) move(key, time);
+    if (time < time_of(key)) move(buckets + key, time);
   }
 
-  /// Removes the earliest timer, and gives its key.
+  ORIEL_DETAIL_INLINE bool any_before(ticks limit) {
+    return first_ < limit && (is_sorted() || sort_up_to(limit));
+  }
+
+  /// After `any_before` has given true: removes the earliest timer, and gives its key.
   ORIEL_DETAIL_INLINE key_number take() {
-    const key_number node = nodes_[nodes_[ends].after].time == first_ ? nodes_[ends].after : heap_.top().node;
-    remove(node);
-    update_first();
-    return node - 1;
+    const key_number node = nodes_[lowest_].after;
+    unlink(node);
+    if (nodes_[lowest_].after == lowest_) close_lowest();
+    return node - buckets;
   }
 
-  void reserve(std::size_t keys) { nodes_.grow_to(keys + 1); }
+  void reserve(std::size_t keys) { grow_to(buckets + keys); }
 
  private:
-  /// Node 0 joins the two ends of the list. Key k has node k + 1.
-  static constexpr key_number ends = 0;
-  static constexpr key_number in_heap = no_number;
+  static constexpr unsigned digit_bits = 6;
+  static constexpr key_number digits = 64;
+  static constexpr key_number levels = 11;
+  static constexpr key_number buckets = levels * digits;
 
+  /// The first nodes are the buckets, and the rest the keys. A bucket's node joins the two ends of its list,
+  /// and none of its timers is before that node's time.
   struct node_type {
     ticks time = last_tick;
-    key_number before = ends;  // or its place in the heap
-    key_number after = ends;   // or `in_heap`
-  };
-
-  struct heap_entry {
-    ticks time = 0;
-    key_number node = 0;
-  };
-  struct earlier {
-    bool operator()(const heap_entry& a, const heap_entry& b) const { return a.time < b.time; }
+    key_number before = 0;
+    key_number after = 0;
   };
 
   [[nodiscard]] ORIEL_DETAIL_INLINE ticks time_of(key_number key) const {
-    return key + 1 < nodes_.size() ? nodes_[key + 1].time : last_tick;
-  }
-  [[nodiscard]] ORIEL_DETAIL_INLINE ticks time_before(key_number node) const {
-    return nodes_[node].before == ends ? first_tick : nodes_[nodes_[node].before].time;
-  }
-  [[nodiscard]] ticks last_in_list() const { return time_before(ends); }
-
-  auto placed() {
-    return [nodes = nodes_.data()](const heap_entry& moved, std::size_t place) {
-      nodes[moved.node].before = static_cast<key_number>(place);
-    };
+    return buckets + key < nodes_.size() ? nodes_[buckets + key].time : last_tick;
   }
 
-  ORIEL_DETAIL_NOINLINE void move(key_number key, ticks time) {
-    const key_number node = key + 1;
+  /// Whether the lowest bucket starts with its earliest timer.
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool is_sorted() const {
+    const key_number node = nodes_[lowest_].after;
+    return nodes_[node].time == first_ && node != lowest_;
+  }
+
+  ORIEL_DETAIL_NOINLINE void grow_to(std::size_t size) {
+    const bool is_new = nodes_.empty();
+    nodes_.grow_to(size);
+    for (key_number bucket = 0; is_new && bucket < buckets; ++bucket)
+      nodes_[bucket] = {last_tick, bucket, bucket};
+  }
+
+  ORIEL_DETAIL_NOINLINE void move(key_number node, ticks time) {
     if (node >= nodes_.size()) [[unlikely]]
-      nodes_.grow_to(std::size_t{node} + node / 8 + 8);
-    if (nodes_[node].time != last_tick) remove(node);
-    if (time == last_tick) {
-      // It is cancelled.
-    } else if (time >= last_in_list()) {
-      link(node, time, ends);
-    } else if (time <= nodes_[nodes_[ends].after].time) {
-      link(node, time, nodes_[ends].after);
+      grow_to(std::size_t{node} + node / 8);
+    if (nodes_[node].time != last_tick) unlink(node);
+    link(node, larger(time, base_));
+  }
+
+  ORIEL_DETAIL_INLINE void link(key_number node, ticks time) {
+    const std::uint64_t number = distance(first_tick, time);
+    const auto level =
+        static_cast<key_number>(63 - std::countl_zero(static_cast<std::uint64_t>(time ^ base_) | 1U)) /
+        digit_bits;
+    const auto digit = static_cast<key_number>(number >> (level * digit_bits)) % digits;
+    const key_number bucket = level * digits + digit;
+    node_type* const nodes = nodes_.data();
+    const key_number last = nodes[bucket].before;
+    nodes[node] = {time, last, bucket};
+    nodes[last].after = nodes[bucket].before = node;
+    nodes[bucket].time = lesser(nodes[bucket].time, time);
+    used_digits_[level] |= std::uint64_t{1} << digit;
+    used_levels_ |= 1U << level;
+    lowest_ = lesser(lowest_, bucket);
+    first_ = lesser(first_, time);
+  }
+
+  ORIEL_DETAIL_INLINE void unlink(key_number node) {
+    node_type* const nodes = nodes_.data();
+    const node_type old = nodes[node];
+    nodes[node].time = last_tick;
+    nodes[old.before].after = old.after;
+    nodes[old.after].before = old.before;
+  }
+
+  /// Empties the lowest bucket, moves `base_` into it, and goes on to the next.
+  ORIEL_DETAIL_INLINE void close_lowest() {
+    base_ = first_;
+    nodes_[lowest_] = {last_tick, lowest_, lowest_};
+    std::uint64_t& used = used_digits_[lowest_ / digits];
+    used &= used - 1;
+    if (used == 0) used_levels_ &= used_levels_ - 1;
+    if (used_levels_ == 0) {
+      lowest_ = buckets;
+      first_ = last_tick;
     } else {
-      add_out_of_order(node, time);
+      const auto level = static_cast<key_number>(std::countr_zero(used_levels_));
+      lowest_ = level * digits + static_cast<key_number>(std::countr_zero(used_digits_[level]));
+      first_ = nodes_[lowest_].time;
     }
-    update_first();
   }
 
-  /// If only the last in the list is later, that one goes to the heap, so that it does not turn all others
-  /// away.
-  ORIEL_DETAIL_NOINLINE void add_out_of_order(key_number node, ticks time) {
-    if (const key_number last = nodes_[ends].before; time >= time_before(last)) {
-      const ticks later = nodes_[last].time;
-      remove(last);
-      link(node, time, ends);
-      node = last;
-      time = later;
-    }
-    heap_.push({time, node}, placed());
-    nodes_[node].time = time;
-    nodes_[node].after = in_heap;
+  ORIEL_DETAIL_NOINLINE bool sort_up_to(ticks limit) {
+    do {
+      const key_number bucket = lowest_;
+      key_number node = nodes_[bucket].after;
+      close_lowest();
+      while (node != bucket) {
+        const node_type moved = nodes_[node];
+        link(node, moved.time);
+        node = moved.after;
+      }
+    } while (first_ < limit && !is_sorted());
+    return first_ < limit;
   }
 
-  ORIEL_DETAIL_INLINE void link(key_number node, ticks time, key_number next) {
-    const key_number previous = nodes_[next].before;
-    nodes_[node] = {time, previous, next};
-    nodes_[previous].after = nodes_[next].before = node;
-  }
-
-  ORIEL_DETAIL_INLINE void remove(key_number node) {
-    const node_type old = nodes_[node];
-    nodes_[node].time = last_tick;
-    if (old.after == in_heap) return remove_from_heap(old.before);
-    nodes_[old.before].after = old.after;
-    nodes_[old.after].before = old.before;
-  }
-
-  ORIEL_DETAIL_NOINLINE void remove_from_heap(std::size_t place) { heap_.erase(place, placed()); }
-
-  ORIEL_DETAIL_INLINE void update_first() {
-    first_ = lesser(nodes_[nodes_[ends].after].time, heap_.empty() ? last_tick : heap_.top().time);
-  }
-
-  ticks first_ = last_tick;
+  ticks first_ = last_tick;  // the time of the lowest bucket
+  ticks base_ = first_tick;
+  key_number lowest_ = buckets;  // of those that are used
+  unsigned used_levels_ = 0;
   heap_array<node_type> nodes_;
-  indexed_heap<heap_entry, earlier> heap_;
+  std::array<std::uint64_t, levels> used_digits_{};  // a bucket counts as used until it is closed
 };
 
 }  // namespace oriel::detail

@@ -89,16 +89,16 @@ class segment_part : public Before {
   void file_holds() {
     live_.windower.files_holds = true;
     auto fresh = live_.windower.start();
-    turn pass({}, {});
+    turn pass(fresh.waits, {}, first_tick);
     live_.windower.stages.advance(fresh.rows, pass);
     held_by_new_key_ = pass.waits.held;
   }
 
   /// After `give`: what is known of the rows that it has still to give, over all keys.
-  [[nodiscard]] progress given() const {
-    turn pass(live_.order.shared, {});
-    pass.hold_at(lesser(held_by_new_key_, live_.windower.by_hold.first()));
-    return pass.now;
+  [[nodiscard]] progress given() {
+    const progress now = live_.order.shared.held_at(held_by_new_key_);
+    timers& holds = live_.windower.by_hold;
+    return holds.any_before(now.watermark) ? now.held_at(holds.first()) : now;
   }
 
   template <class Archive>
@@ -170,11 +170,7 @@ class across_part : public Before {
     });
   }
 
-  [[nodiscard]] progress given() const {
-    turn pass(Before::given(), {});
-    pass.hold_at(section_.held());
-    return pass.now;
-  }
+  [[nodiscard]] progress given() { return Before::given().held_at(section_.held()); }
 
   void transfer(auto& archive) {
     Before::transfer(archive);

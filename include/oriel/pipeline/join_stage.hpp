@@ -67,7 +67,7 @@ class join_stage : public stage_defaults {
   ORIEL_DETAIL_INLINE void advance(state& key, turn& pass, auto& emit) {
     key_status right_status;
     for (; !key.rows.empty(); right_status = {}) {
-      const auto rows = timeline_of(key, pass.right_feed, right_status);
+      const auto rows = timeline_of(key, {pass.right_watermark, pass.now.finished}, right_status);
       const std::optional<frame> window = frame_at(key.rows.front().time, rows);
       if (!window || !key.right.has_samples(definition_.leaves(), *window, rows)) break;
       const Row row = key.rows.front();

@@ -7,10 +7,10 @@
 namespace oriel::detail {
 
 /// Tells each segment how far the feed has come, and wakes the keys that waited for that.
-ORIEL_DETAIL_INLINE void announce_right(auto& flow, const progress& now) {
+ORIEL_DETAIL_INLINE void announce_right(auto& flow, ticks watermark) {
   flow.each_operator([&](auto& live) ORIEL_DETAIL_INLINE_LAMBDA {
-    live.windower.right_feed = now;
-    for (timers& waits = live.windower.by_right_feed; waits.first() < now.watermark;) live.wake(waits.take());
+    live.windower.right_watermark = watermark;
+    for (timers& waits = live.windower.by_right_feed; waits.any_before(watermark);) live.wake(waits.take());
   });
 }
 
@@ -31,7 +31,9 @@ class right_feed {
 
   void advance_to(ticks time) { order_.advance_to(time); }
   void finish() { order_.shared.finished = true; }
-  ORIEL_DETAIL_INLINE void pass_on(auto& flow) const { detail::announce_right(flow, order_.shared); }
+  ORIEL_DETAIL_INLINE void pass_on(auto& flow) const {
+    detail::announce_right(flow, order_.shared.watermark);
+  }
   [[nodiscard]] const Order& order() const { return order_; }
   void transfer(auto& archive) { order_.transfer(archive); }
 
@@ -65,7 +67,7 @@ class right_feed<Key, reordering<whole_rows<Time, Cells>, Unique>, Cells> {
         flow.add_right(key, time, row.first());
       });
     }
-    detail::announce_right(flow, live_.order.shared);
+    detail::announce_right(flow, live_.order.shared.watermark);
   }
 
   [[nodiscard]] const order_type& order() const { return live_.order; }

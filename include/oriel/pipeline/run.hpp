@@ -57,9 +57,10 @@ struct segment_job {
     for (progress now; !now.finished;) {
       for (const std::size_t end = lesser(row + rows_between_turns<Chain>, rows.size()); row < end; ++row)
         thread.stages.add(key, typename Chain::input(rows[row]));
-      now = {row < rows.size() ? rows[row].time : last_tick, first_tick, row == rows.size()};
+      now = {row < rows.size() ? rows[row].time : last_tick, row == rows.size()};
       add_right_rows(thread, key, right_row, now.watermark);
-      turn pass(now, now);
+      awaited unread;
+      turn pass(unread, now, now.watermark);
       thread.stages.advance(key, pass);
       if (pass.skipped_windows > 0) {
         fail(error_kind::too_many_windows, "a pipeline met a run of ", pass.skipped_windows,

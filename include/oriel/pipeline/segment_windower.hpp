@@ -40,12 +40,11 @@ class segment_windower {
     ticks right_watermark = first_tick;  // from the key's own clock in the right feed
     std::uint64_t call = 0;              // in which `waits` was worked out
     awaited waits{};
-    ticks filed_hold = last_tick;
     typename segment<Chain>::state rows;
   };
 
   segment<Chain> stages;
-  progress right_feed;
+  ticks right_watermark = first_tick;
   timers by_right_feed;
   timers by_hold;
   bool files_holds = false;
@@ -74,9 +73,8 @@ class segment_windower {
 
   ORIEL_DETAIL_INLINE key_status advance(state& key, const progress& now, ticks through, auto& take) {
     if (key.call != call) {
-      turn pass(now, {larger(right_feed.watermark, key.right_watermark), first_tick, now.finished});
+      turn pass(key.waits, now, larger(right_watermark, key.right_watermark));
       stages.advance(key.rows, pass);
-      key.waits = pass.waits;
       key.call = call;
       skipped_windows = saturating_add(skipped_windows, pass.skipped_windows);
     }
@@ -93,10 +91,7 @@ class segment_windower {
   /// The operator calls it after each of a key's turns.
   ORIEL_DETAIL_INLINE void after_turn(key_number number, state& key) {
     by_right_feed.set(number, key.waits.right);
-    if (files_holds && std::exchange(key.filed_hold, key.waits.held) != key.waits.held) {
-      by_hold.set(number, last_tick);  // or a later time might be left for when the earlier one fires
-      by_hold.lower(number, key.waits.held);
-    }
+    if (files_holds) by_hold.set(number, key.waits.held);
   }
 
   void transfer(state& key, auto& archive) {

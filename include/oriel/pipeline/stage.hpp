@@ -30,19 +30,18 @@ struct awaited {
 /// One pass over the stages of one key.
 class turn {
  public:
-  awaited waits;
+  awaited& waits;
   progress now;  // of the rows that the stage at hand is given
-  progress right_feed;
+  ticks right_watermark;
   std::uint64_t skipped_windows = 0;
 
-  turn(const progress& left, const progress& given_right)
-      : now(left), right_feed(given_right), watermark_(left.watermark) {}
+  ORIEL_DETAIL_INLINE turn(awaited& noted, const progress& left, ticks right)
+      : waits(noted = {}), now(left), right_watermark(right), watermark_(left.watermark) {}
 
   /// The stage at hand may still emit a row at `time`, so that is the watermark of those after it.
   ORIEL_DETAIL_INLINE void hold_at(ticks time) {
     waits.held = lesser(waits.held, time);
-    now.watermark = lesser(now.watermark, time);
-    now.advanced = lesser(now.advanced, time);
+    now = now.held_at(time);
   }
 
   /// A time that the key's watermark has passed needs no timer: an earlier stage holds this one back, and the

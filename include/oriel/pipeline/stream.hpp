@@ -25,8 +25,10 @@ struct pipeline_operator {
   mutable Flow flow;  // for the members that only read it
   RightFeed right;
 
-  ORIEL_DETAIL_INLINE arrival add(key_view_t<Key> key, ticks time, const auto& value) {
-    return flow.add(key, time, value);
+  ORIEL_DETAIL_INLINE arrival push(key_view_t<Key> key, ticks time, const auto& value, auto deliver) {
+    const arrival outcome = flow.add(key, time, value);
+    give(deliver);
+    return outcome;
   }
   std::size_t add_run(const auto& rows, std::size_t row) { return flow.first().add_run(rows, row); }
 

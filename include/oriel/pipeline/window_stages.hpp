@@ -77,7 +77,10 @@ class rolling_stage : public windowed<Definition> {
 
   [[nodiscard]] state start(bool /*keyed*/) const { return {{this->windower_.start()}}; }
 
-  ORIEL_DETAIL_INLINE bool add(state& key, Row&& row, auto& /*emit*/) {
+  ORIEL_DETAIL_INLINE bool add(state& key, Row&& row, [[maybe_unused]] auto& emit) {
+    if constexpr (may_answer) {
+      if (this->windower_.answers_at_once()) return answer(key, row, emit);
+    }
     this->add_to(key, row);
     key.rows.push(std::move(row));
     return true;
@@ -110,6 +113,13 @@ class rolling_stage : public windowed<Definition> {
   }
 
  private:
+  static constexpr bool may_answer = answers_rows<typename base::windower_type> && !base::precomputes;
+
+  ORIEL_DETAIL_NOINLINE bool answer(state& key, const Row& row, auto& emit) {
+    auto cells = this->windower_.definition().project(row.first());
+    return emit(row.with_more(this->windower_.answer(key.windows, row.time, std::move(cells), [](auto&) {})));
+  }
+
   static std::size_t unanswered(const auto& windows) {
     if constexpr (requires { windows.ring; }) {
       return windows.other ? unanswered(*windows.other) : windows.unanswered.size();
@@ -228,10 +238,9 @@ class window_stage : public windowed<Definition> {
  private:
   /// A key that has given a window most likely has rows in the next, so it waits for that one's end at once.
   /// This spares its first row a turn, and keeps the keys' timers in the order in which they give results.
-  ORIEL_DETAIL_INLINE void expect_next([[maybe_unused]] state& key,
-                                       [[maybe_unused]] const progress& now) const {
+  ORIEL_DETAIL_INLINE void expect_next([[maybe_unused]] state& key, [[maybe_unused]] const progress& now) {
     if constexpr (has_schedule && !Definition::reads_signal) {
-      const ticks last = windower_.schedule().last_of_slice(now.watermark);
+      const ticks last = windower_.slice_around(now.watermark).times.through;
       if (last < last_tick - 1) key.expects_until = last + 1;
     }
   }

@@ -127,7 +127,7 @@ class range_cursor {
 
   /// The same as `next`, for a frame that reaches past an end of time.
   template <timeline Rows>
-  std::optional<frame> next_cut_short(const Rows& rows, ticks time) {
+  std::optional<frame> next_cut_short(const Rows rows, ticks time) {
     const ticks through = to_the_end_ ? last_tick : saturating_add(time, through_);
     if (!rows.settled(through)) return std::nullopt;
     const auto after = [&](std::size_t row, ticks offset) {

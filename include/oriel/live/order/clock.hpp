@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <oriel/container/heap_array.hpp>
 #include <oriel/container/key_lookup.hpp>
 #include <oriel/core/time.hpp>
 #include <span>
@@ -21,12 +22,11 @@ struct key_clock {
   /// A time more than `reach` past the clock is far ahead. Where rows are sparse that is as good as random,
   /// so this takes no branch on it.
   ORIEL_DETAIL_INLINE void see(ticks row, std::uint64_t reach) {
-    const auto far_mask = [&] { return ticks{0} - (distance(time, larger(time, row)) > reach ? 1 : 0); };
-    const auto masked = [](ticks value, ticks mask) { return (value & mask) | (first_tick & ~mask); };
-    time = larger(time, masked(lesser(suspect, row), far_mask()));
-    const ticks is_far = far_mask();
-    time = larger(time, masked(row, ~is_far));
-    suspect = masked(row, is_far);
+    time = larger(time, lesser(suspect, row));
+    const std::uint64_t lead = distance(time, larger(time, row));
+    const std::uint64_t if_near = 0 - std::uint64_t{lead <= reach};
+    time = step_forward(time, lead & if_near);
+    suspect = step_forward(first_tick, distance(first_tick, row) & ~if_near);
   }
 };
 
@@ -46,10 +46,10 @@ class clock_round {
 
   /// Counts a row, and gives whether that ends the round.
   ORIEL_DETAIL_INLINE bool count(key_number key, ticks time) {
-    const std::size_t seat = seat_of(key);
-    keys_[seat] = key;
-    times_[seat] = time;
-    size_ = larger(size_, seat + 1);
+    seats_.grow_to_at_least(std::size_t{key} + 1);
+    if (!is_seated(key)) [[likely]]
+      seat(key, size_++);
+    times_[seats_[key]] = time;
     return size_ >= quorum_;
   }
 
@@ -58,7 +58,6 @@ class clock_round {
     ticks least = times_[0];
     for (std::size_t seat = 1; seat < size_; ++seat) least = lesser(least, times_[seat]);
     size_ = 0;
-    seated_ = 0;
     return least;
   }
 
@@ -66,35 +65,30 @@ class clock_round {
 
   /// The time of the key's last row, if it has had one in this round.
   [[nodiscard]] std::optional<ticks> time_of(key_number key) const {
-    for (std::size_t seat = 0; seat < size_; ++seat) {
-      if (keys_[seat] == key) return times_[seat];
-    }
-    return std::nullopt;
+    if (key >= seats_.size() || !is_seated(key)) return std::nullopt;
+    return times_[seats_[key]];
   }
 
   /// For a key whose number is about to be given to another.
   void forget(key_number key) {
     if (!time_of(key)) return;
-    const std::size_t seat = seat_of(key);
-    keys_[seat] = keys_[--size_];
-    times_[seat] = times_[size_];
+    times_[seats_[key]] = times_[--size_];
+    seat(keys_[size_], seats_[key]);
   }
 
  private:
-  /// The key's seat, or the first free one.
-  ORIEL_DETAIL_INLINE std::size_t seat_of(key_number key) {
-    std::size_t seat = size_;
-    const std::uint64_t bit = std::uint64_t{1} << (key % 64);
-    if ((seated_ & bit) != 0) {
-      for (std::size_t other = 0; other < size_; ++other) seat = keys_[other] == key ? other : seat;
-    }
-    seated_ |= bit;
-    return seat;
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool is_seated(key_number key) const {
+    return keys_[seats_[key]] == key && seats_[key] < size_;
+  }
+
+  ORIEL_DETAIL_INLINE void seat(key_number key, std::size_t place) {
+    keys_[place] = key;
+    seats_[key] = static_cast<std::uint16_t>(place);
   }
 
   std::array<ticks, most_seats> times_{};
   std::array<key_number, most_seats> keys_{};
-  std::uint64_t seated_ = 0;  // a bit for each key's number modulo 64, which spares most searches
+  heap_array<std::uint16_t> seats_;  // where each key last sat
   std::size_t size_ = 0;
   std::size_t quorum_ = 2;
 };

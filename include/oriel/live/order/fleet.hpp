@@ -43,7 +43,7 @@ class fleet {
 
   /// Gives a key whose time may have come, and stops watching it; `no_number` if there is none.
   ORIEL_DETAIL_INLINE key_number take_silent(ticks shared_clock) {
-    return expiry_.first() < shared_clock ? expiry_.take() : no_number;
+    return expiry_.any_before(shared_clock) ? expiry_.take() : no_number;
   }
 
   void forget(key_number key) {

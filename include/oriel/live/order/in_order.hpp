@@ -87,7 +87,7 @@ struct in_order : gate {
   [[nodiscard]] static ticks earliest_row(const state& /*key*/) { return last_tick; }
   [[nodiscard]] static tolerance allowed() { return {}; }
   [[nodiscard]] progress progress_of(const state& /*key*/) const {
-    return {shared.watermark, shared.advanced, shared.finished};
+    return {shared.watermark, shared.finished, shared.advanced};
   }
 };
 

@@ -65,7 +65,7 @@ class reordering : public gate {
   }
 
   [[nodiscard]] ORIEL_DETAIL_INLINE progress progress_of(const state& key) const {
-    return {larger(key.watermark, shared.watermark), larger(key.advanced, shared.advanced), shared.finished};
+    return {larger(key.watermark, shared.watermark), shared.finished, larger(key.advanced, shared.advanced)};
   }
 
   /// Says what becomes of a row, and moves `time` if it is adjusted. It counts nothing.
@@ -97,10 +97,17 @@ class reordering : public gate {
     return key.waiting.empty() ? last_tick : key.waiting.front().time;
   }
 
+  /// Whether its first waiting row need wait no longer. One on the watermark may still be replaced.
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool can_release(const state& key, const progress& now) const {
+    if (key.waiting.empty()) return false;
+    const ticks time = key.waiting.front().time;
+    return is_unique() ? now.settles(time) : time <= now.watermark || now.finished;
+  }
+
   /// Passes `add` the rows that need wait no longer, and gives whether it gave true for any.
   ORIEL_DETAIL_INLINE bool release(state& key, const progress& now, auto add) const {
     bool any = false;
-    while (!key.waiting.empty() && is_released(key.waiting.front().time, now)) {
+    while (can_release(key, now)) {
       timed_row<cells> next = key.waiting.take();
       if (has_rounds_) key.waiting.shrink();  // a stream without keys keeps what it has reserved
       any |= add(next.time, std::move(*next.cells));
@@ -179,11 +186,6 @@ class reordering : public gate {
 
  private:
   [[nodiscard]] bool has_limits() const { return allowed_.max_ahead || allowed_.max_lead; }
-
-  /// A row on the watermark may still be replaced.
-  [[nodiscard]] ORIEL_DETAIL_INLINE bool is_released(ticks time, const progress& now) const {
-    return is_unique() ? now.settles(time) : time <= now.watermark || now.finished;
-  }
 
   ORIEL_DETAIL_INLINE void follow_clock(state& key, ticks time) {
     key.is_known = true;

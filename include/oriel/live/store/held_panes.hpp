@@ -232,7 +232,6 @@ class held_panes<Layout, Label, Use, pack<Plans...>> {
   struct source {
     static constexpr bool keeps_rows = false;
     static constexpr bool only_grows = false;
-    static constexpr bool is_one_of_many = false;
     const held_panes* panes;
 
     [[nodiscard]] std::size_t size() const { return panes->last_place(); }

@@ -29,7 +29,6 @@ struct row_source {
   static constexpr bool keeps_rows = false;
   const Rows* rows;
   bool only_grows;
-  bool is_one_of_many = false;
 
   [[nodiscard]] std::size_t size() const { return rows->size(); }
   [[nodiscard]] std::size_t oldest() const { return rows->oldest(); }
@@ -53,8 +52,7 @@ class held_rows<Layout, Use, pack<Plans...>> {
 
  public:
   pack<row_engine_t<Plans, Use>...> engines;
-  bool only_grows = false;      // every frame starts at row 0
-  bool is_one_of_many = false;  // its stream has keys
+  bool only_grows = false;  // every frame starts at row 0
 
   [[nodiscard]] std::size_t size() const { return rows_.last(); }
   [[nodiscard]] std::size_t oldest() const { return rows_.first(); }
@@ -79,8 +77,8 @@ class held_rows<Layout, Use, pack<Plans...>> {
 
   ORIEL_DETAIL_INLINE void append(ticks time, cells row) {
     rows_.push({time, {std::move(row)}});
-    rows_.prefetch_after(rows_.last());
-    rows_.prefetch_after(rows_.first());
+    rows_.prefetch(rows_.last() + 3);
+    rows_.prefetch(rows_.first() + 3);
     latest_ = time;
   }
 
@@ -213,7 +211,7 @@ class held_rows<Layout, Use, pack<Plans...>> {
 
   template <std::size_t Place>
   [[nodiscard]] ORIEL_DETAIL_INLINE row_source<Layout, Place, held_rows> source() const {
-    return {this, only_grows, is_one_of_many};
+    return {this, only_grows};
   }
 
   ORIEL_DETAIL_INLINE void each(const plans& all, auto visit) {

@@ -22,6 +22,10 @@ concept ignores_bounds = Plan::form == aggregator_form::rank || Plan::form == ag
                          (Plan::form == aggregator_form::mergeable &&
                           lowers_state<typename Plan::aggregator_type, typename merged<Plan>::state_type>);
 
+template <class Plan, class Source>
+concept merges_plain_runs =
+    lifts_runs<Plan, Source> && std::is_trivially_copyable_v<typename merged<Plan>::state_type>;
+
 /// The widest ring on the heap that suits these aggregators.
 template <class Plans>
 inline constexpr std::size_t widest_for = 0;
@@ -91,6 +95,32 @@ class last_rows<Definition, Width, plan_set<pack<Shapes...>, Leaves...>> {
   results last_answer() {
     if (stale_) replay();
     return results_at((next_ + width() - 1) % width(), held_);
+  }
+
+  /// Whether every aggregator can merge a run of rows quickly, in any order.
+  static constexpr bool merges_runs = layout::commutes && []<std::size_t... I>(std::index_sequence<I...>) {
+    return (merges_plain_runs<Leaves, slot_column<layout, I>> && ...);
+  }(places{});
+
+  /// For such aggregators, in place of `answer`: takes a row, and does not tell the engines.
+  ORIEL_DETAIL_INLINE void enter(ticks time, const cells& row) {
+    if (held_ < width()) [[unlikely]] {
+      if (held_ == slots_.size()) slots_.grow_to(lesser(larger(2 * held_, 16), width()));
+      ++held_;
+    }
+    exchange(slot::of(time, row));
+  }
+
+  /// The answer for that row, from all the slots.
+  ORIEL_DETAIL_INLINE results merge_all() const {
+    return joined([&]<std::size_t I>(std::integral_constant<std::size_t, I>) ORIEL_DETAIL_INLINE_LAMBDA {
+      const auto& plan = get<I>(steppers_).plan();
+      const slot_column<layout, I> rows{slots_.data()};
+      const frame window = frame_of(taken_, held_);
+      if (auto all = plan.aggregator->lift_run(rows, 0, held_); all && plan.answers(held_)) [[likely]]
+        return result_at<I>(detail::lower(*plan.aggregator, std::move(*all), window));
+      return merge_around_holes(plan, rows, held_, taken_);
+    });
   }
 
   /// What `answer` would give.
@@ -181,6 +211,14 @@ class last_rows<Definition, Width, plan_set<pack<Shapes...>, Leaves...>> {
   ORIEL_DETAIL_INLINE static constexpr auto steppers_for(const auto& plans,
                                                          std::index_sequence<I...> /*places*/) {
     return pack<stepper_t<Leaves, Width>...>(stepper_t<Leaves, Width>(detail::get<I>(plans.leaves))...);
+  }
+
+  template <class Plan>
+  ORIEL_DETAIL_NOINLINE static result_t<Plan> merge_around_holes(const Plan& plan, const auto rows,
+                                                                 std::uint32_t held, std::uint64_t taken) {
+    merged<Plan> all;
+    detail::append_around_holes(all, plan, rows, 0, held);
+    return merging_engine<Plan>::finish(plan, std::move(all), frame_of(taken, held));
   }
 
   static void each_incremental(auto& self, auto visit) {

@@ -97,6 +97,10 @@ class signal_pane_engine {
                                  const timeline auto& to_come) {
     if constexpr (is_point) {
       if (!to_come.settled(bound_of(window))) return false;
+      if (panes.size() > panes.oldest()) {
+        const merged<Plan>& newest = panes.pane(panes.size() - 1);
+        if (newest.count > 0 && (*newest.state).last.time > bound_of(window)) return true;
+      }
       const auto [before, after] = around_bound(plan, panes, window);
       return after != nullptr || to_come.settled(plan.aggregator->waits_until(before, bound_of(window)));
     } else {

@@ -56,6 +56,20 @@ struct row_slot {
   }
 };
 
+/// The slots as the aggregator at `Place` reads them.
+template <class Layout, std::size_t Place>
+struct slot_column {
+  const row_slot<Layout>* slots;
+
+  [[nodiscard]] ORIEL_DETAIL_INLINE decltype(auto) cell(std::size_t slot) const {
+    return slots[slot].template cell<Place>();
+  }
+  [[nodiscard]] ORIEL_DETAIL_INLINE auto time(std::size_t slot) const {
+    return time_at<typename Layout::time_type>(slots[slot].time_or(0));
+  }
+  static void prefetch_ahead(std::size_t /*slot*/) {}
+};
+
 /// The ring, just after a row has been written to the slot `newest`.
 template <class Layout>
 struct slot_ring {
@@ -82,10 +96,10 @@ struct slot_source : slot_ring<Layout> {
     return time_at<typename Layout::time_type>(this->written->time_or(0));
   }
   [[nodiscard]] ORIEL_DETAIL_INLINE decltype(auto) cell(std::uint32_t slot) const {
-    return this->slots[slot].template cell<Place>();
+    return slot_column<Layout, Place>{this->slots}.cell(slot);
   }
   [[nodiscard]] ORIEL_DETAIL_INLINE auto time(std::uint32_t slot) const {
-    return time_at<typename Layout::time_type>(this->slots[slot].time_or(0));
+    return slot_column<Layout, Place>{this->slots}.time(slot);
   }
 };
 

@@ -30,7 +30,7 @@ struct cursor_state {
 
   /// Drops the rows that no window needs any more.
   ORIEL_DETAIL_INLINE void drop_passed(const Definition& definition) {
-    std::size_t row = cursor.oldest();
+    std::size_t row = cursor.note_oldest(store.size());
     if constexpr (Definition::per_row) row = lesser(row, answered);
     if (!found.empty() && !store.only_grows) row = lesser(row, found.front().first);
     store.drop_before(definition.leaves(), row);

@@ -44,18 +44,13 @@ class cursor_windower {
     bool is_caught_up = false;    // no row has come since then
   };
 
-  explicit cursor_windower(Definition given, bool keyed = false)
-      : definition_(std::move(given)), keyed_(keyed) {}
+  explicit cursor_windower(Definition given) : definition_(std::move(given)) {}
 
   [[nodiscard]] const Definition& definition() const { return definition_; }
-  [[nodiscard]] cursor_windower blank() const { return cursor_windower(definition_, keyed_); }
+  [[nodiscard]] cursor_windower blank() const { return cursor_windower(definition_); }
   std::uint64_t skipped_windows = 0;
 
-  [[nodiscard]] state start() const {
-    state key(definition_);
-    if constexpr (!paned) key.store.is_one_of_many = keyed_;
-    return key;
-  }
+  [[nodiscard]] state start() const { return state(definition_); }
 
   ORIEL_DETAIL_INLINE bool add(state& key, ticks time, cells row) {
     if constexpr (paned) {
@@ -75,16 +70,41 @@ class cursor_windower {
     return true;
   }
 
-  /// The first tick if the key waits for the same time as before.
-  ORIEL_DETAIL_INLINE ticks postponed(state& key)
-    requires paned
+  /// A session waits for its newest row's timeout, and a frame for whatever its cursor asks about.
+  ORIEL_DETAIL_INLINE ticks due(state& key, const progress& now)
+    requires(!counts_rows<typename Definition::policy_type>)
   {
-    if (!key.waits_for_pane) return first_tick;
-    key_status unused;
-    const ticks last =
-        key.cursor.merges_through(timeline_of(key, {key.store.latest()}, unused, skipped_windows));
-    key.merges_before = larger(key.merges_before, saturating_add(last, 1));
-    return last;
+    if (!key.found.empty()) return first_tick;
+    key_status status{key_status::kind::idle};
+    const auto rows = timeline_of(key, now, status, skipped_windows);
+    if constexpr (paned) {
+      if (!key.waits_for_pane || key.merges_before == first_tick) return first_tick;
+      const ticks last = key.cursor.merges_through(rows);
+      key.merges_before = larger(key.merges_before, saturating_add(last, 1));
+      return last;
+    } else {
+      const bool waits = !ask(key, rows) && status.is == key_status::kind::waiting;
+      return waits && status.advance == last_tick ? status.time : first_tick;
+    }
+  }
+
+  [[nodiscard]] bool answers_at_once() const
+    requires counts_rows<typename Definition::policy_type>
+  {
+    return definition_.reach().high <= 0;
+  }
+
+  ORIEL_DETAIL_INLINE results answer(state& key, ticks time, cells row, auto take) {
+    key.store.append(time, std::move(row));
+    const frame window = detail::frame_of_last(key.cursor, key.store, ++key.answered, time);
+    results found = ahead_.evaluate(definition_, key.store, window);
+    detail::on_failure([&]() ORIEL_DETAIL_INLINE_LAMBDA { take(found); },
+                       [&] {
+                         --key.answered;
+                         key.found.push(window);
+                       });
+    key.drop_passed(definition_);
+    return found;
   }
 
   /// Takes the sorted rows from `row` up to `end`, and moves `row` on as it does.
@@ -145,8 +165,9 @@ class cursor_windower {
     while (!key.found.empty() || ask(key, rows)) {
       status = {key_status::kind::idle};
       const frame& window = key.found.front();
-      const auto place = detail::on_failure([&]() ORIEL_DETAIL_INLINE_LAMBDA { return locate(key, window); },
-                                            [&] { pass(key); });
+      const auto& place = detail::on_failure(
+          [&]() ORIEL_DETAIL_INLINE_LAMBDA -> decltype(auto) { return locate(key, window); },
+          [&] { pass(key); });
       if (Definition::reads_signal && !key.store.has_samples(definition_.leaves(), place, rows)) break;
       const ticks time = Definition::per_row ? key.store.time_of(key.answered) : window.end;
       if (time > through) return {key_status::kind::ready, time};
@@ -192,7 +213,7 @@ class cursor_windower {
     return {{{}, now, &status}, &key.store, key.store.size(), &skipped};
   }
 
-  ORIEL_DETAIL_INLINE static auto locate(const state& key, const frame& window) {
+  ORIEL_DETAIL_INLINE static decltype(auto) locate(const state& key, const frame& window) {
     constexpr tick_range times = range_of<typename Definition::time_type>;
     if (!Definition::per_row && !(times.holds(window.start) && times.holds(window.end)))
       fail_bound_overflow();
@@ -244,7 +265,6 @@ class cursor_windower {
   }
 
   Definition definition_;
-  bool keyed_;
   precomputed<Definition, paned> ahead_;
 };
 

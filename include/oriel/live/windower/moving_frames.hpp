@@ -45,7 +45,7 @@ class cursor_frame {
     if constexpr (Definition::layout::all_fold && !Definition::reads_signal) {
       const with_next_row rows{&key_.store, time, &row};
       auto cursor = key_.cursor;
-      const frame window = frame_of_last(cursor, rows, rows.size(), time);
+      const frame window = detail::frame_of_last(cursor, rows, rows.size(), time);
       return definition_.results_of([&](auto leaf) {
         const row_source<typename Definition::layout, leaf, with_next_row> source{&rows,
                                                                                   key_.store.only_grows};
@@ -108,18 +108,8 @@ class cursor_frame {
     }
   };
 
-  /// The cursor is checked to give one frame for each row.
-  template <class Rows>
-  ORIEL_DETAIL_INLINE static frame frame_of_last(auto& cursor, const Rows& rows, std::size_t count,
-                                                 ticks time) {
-    key_status awaited;
-    std::uint64_t skipped = 0;
-    return *cursor.next(
-        live_timeline<Rows>{{{}, {time, first_tick, true}, &awaited}, &rows, count, &skipped});
-  }
-
   ORIEL_DETAIL_INLINE results answer_next(ticks time) {
-    const frame window = frame_of_last(key_.cursor, key_.store, ++key_.answered, time);
+    const frame window = detail::frame_of_last(key_.cursor, key_.store, ++key_.answered, time);
     results found = ahead_.evaluate(definition_, key_.store, window);
     key_.drop_passed(definition_);
     return found;
@@ -130,7 +120,7 @@ class cursor_frame {
     key_status awaited;
     std::uint64_t skipped = 0;
     const live_timeline<store_type> all{
-        {{}, {key_.store.latest(), first_tick, true}, &awaited}, &key_.store, key_.store.size(), &skipped};
+        {{}, {key_.store.latest(), true}, &awaited}, &key_.store, key_.store.size(), &skipped};
     ahead_.compute(
         definition_, key_.store, rows + 1,
         [&](std::span<frame> out) { return detail::list_next_windows(key_.cursor, all, out); },

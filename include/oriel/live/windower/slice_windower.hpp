@@ -264,8 +264,9 @@ class slice_windower {
     if constexpr (reads_signal) {
       if (slices_.are_points() || slices_.around(time).is_in_window) key.latest = time;
       if (!layout::waits(definition_.leaves())) return false;
-      return slices_.are_points() || key.panes.held() > 1 || key.next >= slices_.options().last ||
-             slices_[key.next].held.through < time;
+      if (key.panes.held() > 1 || key.next >= slices_.options().last) return true;
+      const ticks last = slices_[key.next].held.through;
+      return slices_.are_points() ? last <= time : last < time;
     } else {
       return false;
     }

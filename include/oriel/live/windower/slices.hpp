@@ -35,6 +35,7 @@ class slices {
 
   /// The first window that does not end before `time`, or the end of those reported.
   [[nodiscard]] ORIEL_DETAIL_INLINE_FOR_SPEED std::uint64_t first_holding(ticks time) const {
+    if (recent_.times.holds(time)) return recent_.first_window;
     return lesser(larger(windows_.ended_before(time), options_.first), options_.last);
   }
 

@@ -45,4 +45,12 @@ struct live_timeline : open_timeline {
   void count_skipped(std::uint64_t windows) const { *skipped = saturating_add(*skipped, windows); }
 };
 
+/// The frame of row `count - 1`, as if no more were to come. The cursor is checked to give one for each row.
+template <class Store>
+ORIEL_DETAIL_INLINE frame frame_of_last(auto& cursor, const Store& rows, std::size_t count, ticks time) {
+  key_status awaited;
+  std::uint64_t skipped = 0;
+  return *cursor.next(live_timeline<Store>{{{}, {time, true}, &awaited}, &rows, count, &skipped});
+}
+
 }  // namespace oriel::detail

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <oriel/container/box.hpp>
-#include <oriel/container/short_queue.hpp>
+#include <oriel/container/ring.hpp>
 #include <oriel/core/exceptions.hpp>
 #include <oriel/live/store/last_rows.hpp>
 #include <oriel/live/windower/cursor_windower.hpp>
@@ -24,13 +24,13 @@ class trailing_windower {
 
   struct state {
     last_rows<Definition, on_heap> ring;
-    [[no_unique_address]] short_queue<timed_row<cells>> unanswered{};  // rows whose results are not taken
+    detail::ring<timed_row<cells>> unanswered{};  // rows whose results are not taken
     bool has_entered = false;  // the first of them is in the ring already, as when a sink refused its result
     box<cursor_state_type> other{};
   };
 
   explicit trailing_windower(Definition given)
-      : other_(std::move(given), true), fits_(detail::fits_ring(definition())) {}
+      : other_(std::move(given)), fits_(detail::fits_ring(definition())) {}
 
   [[nodiscard]] const Definition& definition() const { return other_.definition(); }
   [[nodiscard]] trailing_windower blank() const { return trailing_windower(definition()); }
@@ -48,6 +48,19 @@ class trailing_windower {
     return true;
   }
 
+  [[nodiscard]] bool answers_at_once() const { return fits_ || other_.answers_at_once(); }
+
+  ORIEL_DETAIL_INLINE results answer(state& key, ticks time, cells row, auto take) {
+    if (!fits_) return answer_other(*key.other, time, std::move(row), take);
+    results found = enter(key, time, row);
+    detail::on_failure([&]() ORIEL_DETAIL_INLINE_LAMBDA { take(found); },
+                       [&] {
+                         key.unanswered.push({time, {std::move(row)}});
+                         key.has_entered = true;
+                       });
+    return found;
+  }
+
   template <class Take>
   ORIEL_DETAIL_INLINE key_status advance(state& key, const progress& now, ticks through, Take& take) {
     if (!fits_) return advance_other(*key.other, now, through, take);
@@ -56,7 +69,7 @@ class trailing_windower {
       if (row.time > through) return {key_status::kind::ready, row.time};
       results found = detail::on_failure(
           [&]() ORIEL_DETAIL_INLINE_LAMBDA {
-            return key.has_entered ? key.ring.last_answer() : key.ring.answer(row.time, *row.cells);
+            return key.has_entered ? last_answer(key) : enter(key, row.time, *row.cells);
           },
           [&] { pass(key); });
       key.has_entered = true;
@@ -86,7 +99,8 @@ class trailing_windower {
         whole, definition(),
         is_answered ? range_of<typename Definition::time_type>.from : key.unanswered.front().time,
         is_answered);
-    for (std::size_t number = is_answered ? 0 : 1; number < key.unanswered.size(); ++number)
+    for (std::size_t number = key.unanswered.first() + (is_answered ? 0 : 1); number < key.unanswered.last();
+         ++number)
       whole.store.append(key.unanswered[number].time, *key.unanswered[number].cells);
     return whole;
   }
@@ -108,8 +122,31 @@ class trailing_windower {
   }
 
  private:
+  using ring_type = last_rows<Definition, on_heap>;
+
+  /// A ring's engines change course every few rows, and among many keys the processor cannot predict when.
+  /// Up to this width it is quicker to merge the whole frame for each row.
+  static constexpr std::size_t widest_merged = 32;
+
+  ORIEL_DETAIL_INLINE results enter(state& key, ticks time, const cells& row) const {
+    if constexpr (ring_type::merges_runs) {
+      if (is_short_) {
+        key.ring.enter(time, row);
+        return key.ring.merge_all();
+      }
+    }
+    return key.ring.answer(time, row);
+  }
+
+  ORIEL_DETAIL_COLD results last_answer(state& key) const {
+    if constexpr (ring_type::merges_runs) {
+      if (is_short_) return key.ring.merge_all();
+    }
+    return key.ring.last_answer();
+  }
+
   ORIEL_DETAIL_INLINE static void pass(state& key) {
-    key.unanswered.pop();
+    key.unanswered.drop_before(key.unanswered.first() + 1);
     key.has_entered = false;
   }
 
@@ -118,8 +155,13 @@ class trailing_windower {
     return other_.advance(key, now, through, take);
   }
 
+  ORIEL_DETAIL_NOINLINE results answer_other(cursor_state_type& key, ticks time, cells row, auto take) {
+    return other_.answer(key, time, std::move(row), take);
+  }
+
   cursor_windower<Definition> other_;
   bool fits_;
+  bool is_short_ = fits_ && definition().reach().width() <= widest_merged;
 };
 
 }  // namespace oriel::detail
