@@ -4,6 +4,7 @@
 #include <oriel/oriel.hpp>
 
 #include <cstddef>
+#include <limits>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -91,6 +92,49 @@ TEST_CASE("a key far ahead gets its own results, and the crowd closes a silent k
     for (const int key : {2, 3, 4}) CHECK(bins.push(key, key == 4 ? 9013 : 12, 1, sink) == arrival::accepted);
   }
   CHECK(drain(sink) == lines{{2, 0, 10, 1}, {3, 0, 10, 1}, {1, 0, 10, 1}});
+}
+
+TEST_CASE("a key that was due to be freed when the sink threw comes back as a new one") {
+  const auto later_results = [](bool throws) {
+    recorder sink;
+    auto bins = make_keyed_stream<int, ticks, double>(tumbling(10), count());
+    for (const int key : {1, 2}) bins.push(key, 5, 1, sink);
+    if (throws) {
+      sink.fails_at = 0;
+      CHECK_THROWS_AS(bins.push(3, 11, 1, sink), sink_failure);
+      sink.fails_at.reset();
+    } else {
+      bins.push(3, 11, 1, sink);
+    }
+    bins.push(2, 12, 1, sink);
+    bins.flush(sink);
+    return drain(sink);
+  };
+  CHECK(later_results(false) == lines{{1, 0, 10, 1}, {2, 0, 10, 1}, {3, 10, 20, 1}, {2, 10, 20, 1}});
+  CHECK(later_results(true) == later_results(false));
+}
+
+TEST_CASE("a key that expires has no empty window past its expiry, however far the stream is advanced") {
+  for (const ticks step : {1, 7, 1000}) {
+    recorder sink;
+    auto bins = counting_by_key({.expire_after = 35}, tumbling(10).keep_empty());
+    bins.push(1, 5, 1, sink);
+    for (ticks time = 5 + step; time < 1010; time += step) bins.advance_to(time, sink);
+    CHECK(drain(sink) == lines{{1, 0, 10, 1}, {1, 10, 20, 0}, {1, 20, 30, 0}, {1, 30, 40, 0}});
+    CHECK(bins.key_count() == 0);
+  }
+}
+
+TEST_CASE("fixed windows of one tick that reach the end of time come once") {
+  constexpr ticks end = std::numeric_limits<ticks>::max();
+  times ends;
+  const auto sink = [&](int, ticks, ticks window_end, std::size_t) { ends.push_back(window_end); };
+  auto bins = make_keyed_stream<int, ticks, double>(tumbling(1).within(end - 2, end), count());
+  bins.push(1, end - 2, 1, sink);
+  bins.advance_to(end, sink);
+  CHECK(bins.key_count() == 1);
+  bins.flush(sink);
+  CHECK(ends == times{end - 1, end});
 }
 
 TEST_CASE("with an unbounded lateness, only advance_to moves the watermark") {

@@ -78,7 +78,10 @@ void check_keys(const feed_maker& make, keys fate) {
   const remains left = after_passing_keys(make, passing, false);
   CAPTURE(left.keys, left.bytes);
   CHECK((fate == keys::freed ? left.keys < 32 : left.keys > passing - 32));
-  if (fate == keys::remembered) CHECK(left.bytes < 700 * left.keys);
+  if (fate == keys::remembered) {
+    const remains more = after_passing_keys(make, 2 * passing, false);
+    CHECK(more.bytes - left.bytes < 700 * (more.keys - left.keys));
+  }
   CHECK(after_passing_keys(make, passing, true).keys < 32);
 }
 

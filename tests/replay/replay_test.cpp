@@ -42,6 +42,8 @@ TEST_CASE("streams with no lateness give the batch answer, and refuse a row that
   CHECK(fault_in(keyed_stream_of<shape::session, commuting_panel, feeding::sorted>(), 150) == "");
   CHECK(fault_in(keyed_stream_of<shape::range, merging_panel, feeding::sorted>(), 150) == "");
   CHECK(fault_in(keyed_stream_of<shape::rows, recency_panel, feeding::sorted>(), 200) == "");
+  CHECK(fault_in(keyed_stream_of<shape::rows, run_panel, feeding::sorted>(), 200) == "");
+  CHECK(fault_in(stream_of<shape::rows, run_panel, feeding::sorted>(), 100) == "");
 }
 
 TEST_CASE("streams of the signal give the batch answer") {

@@ -195,8 +195,7 @@ class live_trial {
         return copy.key_count();
       };
       const std::size_t all = count_without(-1);
-      // After its sink threw, a stream frees keys only in the next call, whose row might still find its
-      // clock.
+      // The model cannot tell which keys a sink that throws again and again would leave.
       if (all != stream.key_count()) {
         sink_.fails_at.reset();
         stream.erase(-1, sink_);

@@ -50,6 +50,14 @@ struct commuting_panel : merging_panel {
   }
 };
 
+/// Only what merges a run of rows at once, so that short frames need no engine.
+struct run_panel {
+  template <class... Before>
+  using signature = void(Before..., double, double);
+  static auto aggregators(const scenario& /*given*/) { return std::tuple{oriel::avg(), oriel::maximum()}; }
+  static statistics wanted(const scenario& /*given*/) { return {{measure::avg}, {measure::maximum}}; }
+};
+
 /// One aggregator for each engine that reads rows.
 struct engine_panel {
   template <class... Before>

@@ -7,9 +7,12 @@
 //   advance(now, through, take) calls take(start, end, results) for each final result that ends by `through`
 //   earliest_result()           no result from the rows that it holds will end before this time
 //
-// Three more are optional. `origin()` is asked during `take`, and lets a stream be migrated.
-// `absorbs(time)` says that a row may be added ahead of the watermark, since its order
-// does not matter. `postponed()` is the later time that a key waits for after an `add` that gave false.
+// These are optional:
+//
+//   origin()                    where the window that is being taken begins, which lets a stream be migrated
+//   absorbs(time)               a row may be added ahead of the watermark, since its order does not matter
+//   due(now)                    after `add`, the time that the key waits for, or the first tick for a turn
+//   answer(time, cells, take)   `add` and `advance` in one, if `answers_at_once()` says that no row waits
 //
 // A result stays until `take` has returned, so one that a sink refuses is offered again. Results depend on
 // the rows alone: never on when `advance` is called, or how often.

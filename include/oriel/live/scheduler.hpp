@@ -58,6 +58,9 @@ class scheduler {
     return current_ != no_number || working_.first() < watermark || resting_.first() < watermark;
   }
 
+  /// Between calls, only after an exception or a restore.
+  [[nodiscard]] bool has_turn_left() const { return current_ != no_number; }
+
   ORIEL_DETAIL_INLINE next_turn next(ticks watermark) {
     next_turn turn{current_};
     if (current_ == no_number) {

@@ -122,7 +122,7 @@ class segment_part : public Before {
       if (left_keys_.size() == enough_keys || std::ranges::count(left_keys_, number) > 0) return;
       left_keys_.push_back(number);
       std::erase_if(left_keys_, lacks_left_rows);
-      live_.crowd.round.count_keys(left_keys_.size());
+      live_.fleet.round.count_keys(left_keys_.size());
     }
   }
 

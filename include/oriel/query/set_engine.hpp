@@ -160,7 +160,7 @@ class set_engine {
       copy.push_each(rows.size() - copy.last(), [&, first = copy.last()](std::size_t number) {
         return query_row{to_ticks(rows.time(first + number)), rows.cell(first + number)[column]};
       });
-      copy.prefetch_after(copy.last());
+      copy.prefetch(copy.last() + 3);
       ++column;
     }
     return {rows.oldest(), rows.size(), rows.only_grows()};

@@ -37,7 +37,6 @@ struct column_engine {
 
 /// What a stream holds of one key for one statistic: the rows of its column, or its subtotal of each pane.
 struct held_column {
-  static constexpr bool is_one_of_many = false;
   static constexpr bool keeps_rows = false;
   std::size_t first = 0;
   std::size_t last = 0;

@@ -116,7 +116,7 @@ void load(slice_windower<Definition, Prompt>& windower, key_record<Definition>& 
   if (key.next != windower.unstarted) key.next = larger(key.next, next);
   const std::uint64_t owed = saturating_add(number, position.empty_owed) - next;
   if (is_started && windows.reports_empty() && owed > 0)
-    key.panes.set_note(saturating_add(next, lesser(owed, windows.limit())));
+    key.panes.set_empty_run_end(saturating_add(next, lesser(owed, windows.limit())));
 }
 
 template <class Definition, bool Unique>

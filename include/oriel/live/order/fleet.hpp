@@ -12,7 +12,7 @@ namespace oriel::detail {
 ///
 /// A round tells keys apart by their numbers. So a key that has had a row in it is not freed until it is
 /// over, or until `advance_to`, even if that row was dropped.
-class fleet {
+class key_fleet {
  public:
   clock_round round;
 

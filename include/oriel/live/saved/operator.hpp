@@ -43,14 +43,14 @@ void transfer_order(Operator& live, key_number number, Archive& archive) {
   detail::lateness_part(live.order, archive, [&] {
     live.order.transfer(live.windower.definition().leaves(), key, archive);
     std::optional<ticks> in_round;
-    if constexpr (Operator::has_fleet) in_round = live.crowd.round.time_of(number);
+    if constexpr (Operator::has_fleet) in_round = live.fleet.round.time_of(number);
     bool is_in_round = in_round.has_value();
     ticks time = in_round.value_or(0);
     archive(is_in_round);
     if (is_in_round) archive.time(time);
     if constexpr (Operator::has_fleet && Archive::loading)
       archive.expect(!is_in_round ||
-                     (!live.crowd.round.count(number, time) && !live.keys.entry_of(number).is_closing));
+                     (!live.fleet.round.count(number, time) && !live.keys.entry_of(number).is_closing));
   });
   if constexpr (Archive::loading) {
     // A stream that did not expire keys did not note when it heard them.
@@ -118,7 +118,7 @@ void transfer_operator(live_operator<Key, Order, Windower>& live, Archive& archi
   archive(live.windower.skipped_windows);
   detail::lateness_part(live.order, archive, [&] {
     if constexpr (Order::reorders) live.order.transfer_clock(archive);
-    if constexpr (Order::reorders && !std::same_as<Key, no_key>) live.crowd.round.transfer_quorum(archive);
+    if constexpr (Order::reorders && !std::same_as<Key, no_key>) live.fleet.round.transfer_quorum(archive);
   });
   detail::transfer_forgotten(live, archive);
   if constexpr (std::same_as<Key, no_key>) {

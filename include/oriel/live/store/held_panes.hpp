@@ -158,9 +158,10 @@ class held_panes<Layout, Label, Use, pack<Plans...>> {
     if (earlier_) earlier_->panes.drop_before(place);
   }
 
-  /// A number that the windower needs too seldom to give it room in every key.
-  [[nodiscard]] std::uint64_t note() const { return earlier_ ? earlier_->note : 0; }
-  void set_note(std::uint64_t number) { earlier().note = number; }
+  /// The number of the window that ends a run of empty ones which is being reported. Few keys have such a
+  /// run, so it lies with the earlier panes.
+  [[nodiscard]] std::uint64_t empty_run_end() const { return earlier_ ? earlier_->empty_run_end : 0; }
+  void set_empty_run_end(std::uint64_t number) { earlier().empty_run_end = number; }
 
   /// The rows are held from a later one than the panes are, if `migrate` added the aggregator that reads
   /// them.
@@ -220,7 +221,7 @@ class held_panes<Layout, Label, Use, pack<Plans...>> {
  private:
   struct earlier_panes {
     ring<pane_type, is_bounded ? 1 : on_heap> panes;
-    std::uint64_t note = 0;
+    std::uint64_t empty_run_end = 0;
   };
 
   /// A signal's windows mostly wait for the next pane.

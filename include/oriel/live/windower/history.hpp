@@ -21,7 +21,7 @@ struct row_history {
 
   ORIEL_DETAIL_INLINE void add(auto& /*windower*/, ticks time, const cells& row) {
     items.push({time, {row}});
-    items.prefetch_after(items.last());
+    items.prefetch(items.last() + 3);
   }
 
   /// Puts a late row after the others of its time, or in place of one. Gives whether it has replaced one.

@@ -273,7 +273,7 @@ class revising_windower {
       for (previous = larger(previous, rows.first() + 1) - 1; previous < own; ++previous)
         key.history.replay(inner_, earlier, previous);
       const auto ignore = [](const auto&... /*result*/) {};
-      inner_.advance(earlier, {time, time}, last_tick, ignore);
+      inner_.advance(earlier, {.watermark = time, .advanced = time}, last_tick, ignore);
       inner_.skipped_windows = 0;
       return {lesser(earlier.next, first_revisable(time)), last};
     } else {

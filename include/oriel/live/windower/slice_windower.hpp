@@ -81,7 +81,7 @@ class slice_windower {
       auto parts = pane_parts<layout>::of_run(definition_.leaves(), rows, row, last);
       if (!key.panes.empty() && key.panes.newest().last == place.times.through) {
         key.panes.add_run(definition_, std::nullopt, std::move(parts), rows, row, last);
-      } else if (enter(key, place, parts.is_blank())) {
+      } else if (note_slice(key, place, parts.is_blank())) {
         key.panes.add_run(definition_, label{place.times.through}, std::move(parts), rows, row, last);
       }
       note_row(key, rows.tick(last - 1));
@@ -95,7 +95,7 @@ class slice_windower {
     if (!key.panes.empty() && key.panes.newest().last == place.times.through) {
       key.panes.newest().parts.add(definition_.leaves(), parts);
       key.panes.newest().end += rows;
-    } else if (enter(key, place, false)) {
+    } else if (note_slice(key, place, false)) {
       key.panes.open({place.times.through}, rows, std::move(parts));
     }
     if constexpr (decltype(key.panes)::holds_rows) key.panes.rows().start_at(key.panes.size(), first_tick);
@@ -152,7 +152,7 @@ class slice_windower {
       }
       if (!is_owed(key, place, has_rows, now)) return {.advance = place.held.through};
       if (!now.settles(place.held.through)) return {.time = place.held.through, .wants_rows = false};
-      if (!has_rows && key.next >= key.panes.note() && skips_empty_run(key, now)) continue;
+      if (!has_rows && key.next >= key.panes.empty_run_end() && skips_empty_run(key, now)) continue;
 
       const std::size_t last =
           key.panes.partition_point([&](const label& pane) { return pane.last <= place.held.through; });
@@ -216,7 +216,7 @@ class slice_windower {
       archive.expect(std::exchange(previous, pane.last) <= pane.last);
     });
     slices_.transfer_number(key.next, archive);
-    std::uint64_t cleared = larger(key.panes.note(), key.next) - key.next;
+    std::uint64_t cleared = larger(key.panes.empty_run_end(), key.next) - key.next;
     ticks latest = first_tick;
     ticks last_slice = key.panes.newest().last;
     if constexpr (reads_signal) latest = key.latest;
@@ -225,7 +225,7 @@ class slice_windower {
     archive.time(last_slice);
     archive.expect(cleared <= slices_.limit() && cleared <= unstarted - key.next);
     if constexpr (Archive::loading) {
-      if (cleared > 0) key.panes.set_note(key.next + cleared);
+      if (cleared > 0) key.panes.set_empty_run_end(key.next + cleared);
       if (key.panes.empty()) key.panes.newest().last = last_slice;
       if constexpr (reads_signal) key.latest = latest;
     }
@@ -274,14 +274,14 @@ class slice_windower {
 
   ORIEL_DETAIL_INLINE_FOR_SPEED bool add_to_new_slice(state& key, ticks time, cells row) {
     const slice& place = slices_.around(time);
-    if (enter(key, place, reads_signal && layout::is_blank(definition_.leaves(), row)))
+    if (note_slice(key, place, reads_signal && layout::is_blank(definition_.leaves(), row)))
       key.panes.open(definition_.leaves(), {place.times.through}, time, std::move(row));
     if constexpr (reads_signal) key.latest = place.is_in_window ? time : key.latest;
     return true;
   }
 
   /// Notes that the key has a row in a new slice, and gives whether that needs a pane.
-  ORIEL_DETAIL_INLINE bool enter(state& key, const slice& place, [[maybe_unused]] bool is_blank) const {
+  ORIEL_DETAIL_INLINE bool note_slice(state& key, const slice& place, [[maybe_unused]] bool is_blank) const {
     if (key.next == unstarted && place.is_in_window) {
       key.next = place.first_window;
       return true;
@@ -338,7 +338,7 @@ class slice_windower {
     if (end == unstarted) end = slices_.first_holding(slices_.options().fixed ? horizon(now) : now.advanced);
     if (now.finished && slices_.options().fixed && key.panes.empty()) end = slices_.options().last;
     if (end - key.next <= slices_.limit()) {
-      key.panes.set_note(end);
+      key.panes.set_empty_run_end(end);
       return false;
     }
     skipped_windows = saturating_add(skipped_windows, end - key.next);
@@ -349,7 +349,8 @@ class slice_windower {
   /// For a key with no next window: it has no row in one yet, or has given the last.
   ORIEL_DETAIL_INLINE_FOR_SPEED key_status rest(state& key) const {
     key.panes.drop_places_before(definition_.leaves(), key.panes.last_place());
-    if (slices_.reports_empty() && key.next != unstarted) return {};
+    // With a window at every tick the last number is `unstarted` too, but fixed windows never start late.
+    if (slices_.options().fixed || (slices_.reports_empty() && key.next != unstarted)) return {};
     const bool has_sample = detail::samples_matter_until(definition_.leaves(), key.panes) != first_tick;
     return {key_status::kind::idle, has_sample ? last_tick : first_tick};
   }
