@@ -7,15 +7,17 @@
 
 namespace oriel::detail::tuned {
 
-#define ORIEL_DETAIL_PERCENTILES(Real, Frames)                                                       \
-  template method find_percentiles(const percentile_work<Real>&, const Frames&, percentile_memory&); \
-  template void find_last_ranks(const percentile_work<Real>&, const Frames&, percentile_memory&);    \
+#define ORIEL_DETAIL_PERCENTILES(Real, Frames)                                                          \
+  template method find_percentiles<1>(const percentile_work<Real>&, const Frames&, percentile_memory&); \
+  template void find_last_ranks(const percentile_work<Real>&, const Frames&, percentile_memory&);       \
   template void grow_percentiles(const percentile_work<Real>&, const Frames&, growing_heaps<Real>*)
 
 ORIEL_DETAIL_PERCENTILES(double, row_frames);
 ORIEL_DETAIL_PERCENTILES(double, listed_frames);
 ORIEL_DETAIL_PERCENTILES(float, row_frames);
 ORIEL_DETAIL_PERCENTILES(float, listed_frames);
+template method find_percentiles<3>(const percentile_work<double>&, const row_frames&, percentile_memory&);
+template method find_percentiles<3>(const percentile_work<float>&, const row_frames&, percentile_memory&);
 
 template bool scan_rows<scan_kind::sum>(const scan_work<double>&, scratch&);
 template bool scan_rows<scan_kind::sum>(const scan_work<float>&, scratch&);

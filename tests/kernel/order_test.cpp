@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <chrono>
 #include <cmath>
 #include <cstddef>
@@ -6,6 +7,7 @@
 #include <optional>
 #include <oriel/oriel.hpp>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "support/expect.hpp"
@@ -152,6 +154,29 @@ TEST_CASE("percentiles across the ends of pieces") {
 TEST_CASE("a median that jumps across thousands of ranks, in a block large enough to be tallied") {
   CHECK(long_fault(doubles, {17'000, 5500, texture::swings}) == "");
   CHECK(long_fault(doubles, {17'000, 5501, texture::swings}) == "");
+}
+
+TEST_CASE("percentiles that share their ranks give what each gives alone, whatever each needs of a frame") {
+  choices draw(1);
+  for (const texture data : {texture::noise, texture::outages, texture::swings}) {
+    const numbers values = long_series(draw, data, 9000);
+    const auto bits_of = [](const numbers& column) {
+      std::vector<std::uint64_t> bits;
+      for (const double value : column) bits.push_back(std::bit_cast<std::uint64_t>(value));
+      return bits;
+    };
+    const auto agree = [&](const auto& shape, const auto&... each) {
+      return std::apply(
+          [&](const auto&... shared) {
+            return ((bits_of(shared) == bits_of(rolling(values, shape, each))) && ...);
+          },
+          rolling(values, shape, each...));
+    };
+    for (const auto& shape : {rows::centered(2101), rows::between(-2200, -100), rows::between(50, 2300)}) {
+      CHECK(agree(shape, percentile_cont(0), min_count(1900, median()), percentile_disc(1),
+                  min_count(700, percentile_cont(0.95))));
+    }
+  }
 }
 
 TEST_CASE("random percentiles agree with the oracle") {

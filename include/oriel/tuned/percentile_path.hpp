@@ -42,7 +42,8 @@ class percentile_path {
       tuned::find_last_ranks(work, frames, memory_);
       return method::ranks;
     } else {
-      if (!only_grows) return tuned::find_percentiles(work, frames, memory_);
+      constexpr std::size_t together = Most >= 3 && std::same_as<Frames, row_frames> ? 3 : 1;
+      if (!only_grows) return tuned::find_percentiles<together>(work, frames, memory_);
       tuned::grow_percentiles(work, frames, heaps_);
       grown_ = last;
       return method::growing_heaps;

@@ -82,8 +82,8 @@ struct growing_heaps {
   indexed_heap<Real, std::ranges::greater> high;
 };
 
-/// The values start with the first frame.
-template <class Real, class Frames>
+/// The values start with the first frame. `Together` requests at a time may share a pass over the ranks.
+template <std::size_t Together, class Real, class Frames>
 method find_percentiles(const percentile_work<Real>& work, const Frames& frames, percentile_memory& memory);
 
 /// There is one request, whose rule is not read, and no frame is wider than `widest_ranked_frame`.

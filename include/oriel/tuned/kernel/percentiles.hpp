@@ -72,7 +72,7 @@ void for_each_block(const percentile_work<Real>& work, const Frames& frames, std
 }
 
 /// Answers the frames numbered `[from, to)`, each of whose rows about `overlap` of them hold.
-template <class Real, class Frames>
+template <std::size_t Together, class Real, class Frames>
 ORIEL_DETAIL_NOINLINE method select_any(const percentile_work<Real>& work, const Frames& frames,
                                         std::size_t from, std::size_t to, std::size_t widest,
                                         std::size_t overlap, percentile_memory& memory) {
@@ -82,18 +82,26 @@ ORIEL_DETAIL_NOINLINE method select_any(const percentile_work<Real>& work, const
   }
   tuned::for_each_block(
       work, frames, from, to, widest, memory, [&](const ranked_block<Real> block, auto first, auto last) {
-        for (std::size_t number = 0; number < work.request_count; ++number)
-          tuned::slide_ranks(block, frames, first, last, work.requests[number], memory.cells);
+        std::size_t number = 0;
+        if constexpr (std::same_as<Frames, row_frames>) {
+          for (; number + Together <= work.request_count; number += Together)
+            tuned::slide_rows<Together>(block, frames, first, last, work.requests + number, memory.cells);
+          for (; number < work.request_count; ++number)
+            tuned::slide_rows<1>(block, frames, first, last, work.requests + number, memory.cells);
+        } else {
+          for (; number < work.request_count; ++number)
+            tuned::slide_ranks(block, frames, first, last, work.requests[number], memory.cells);
+        }
       });
   return method::ranks;
 }
 
-template <class Real, class Frames>
+template <std::size_t Together, class Real, class Frames>
 method find_percentiles(const percentile_work<Real>& work, const Frames& frames, percentile_memory& memory) {
   if constexpr (std::same_as<Frames, row_frames>) {
     const std::size_t widest = lesser(frames.reach.width(), frames.rows);
     const auto select = [&](std::size_t from, std::size_t to) {
-      return tuned::select_any(work, frames, from, to, widest, lesser(widest, to - from), memory);
+      return tuned::select_any<Together>(work, frames, from, to, widest, lesser(widest, to - from), memory);
     };
     if (!stretches<Real>::answer(active_steps<Real>(), work, frames, memory)) return select(0, frames.size());
     select(0, frames.first_uncut());
@@ -110,7 +118,7 @@ method find_percentiles(const percentile_work<Real>& work, const Frames& frames,
       reached = window.last;
     }
     const std::size_t overlap = covered == 0 ? 0 : (visits - 1) / covered + 1;
-    return tuned::select_any(work, frames, 0, frames.size(), widest, overlap, memory);
+    return tuned::select_any<Together>(work, frames, 0, frames.size(), widest, overlap, memory);
   }
 }
 

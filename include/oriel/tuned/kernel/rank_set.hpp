@@ -12,7 +12,19 @@ namespace oriel::detail::tuned {
 ///
 /// In a large set, a tally of each group of words lets a search cross a long gap in few steps.
 class rank_set {
+  static constexpr std::size_t word_bits = 64;
+
  public:
+  /// Where a search last ended. Its owner keeps `below` right as ranks enter and leave.
+  struct place {
+    std::size_t word = 0;
+    std::size_t below = 0;  // the bits set in the words before
+
+    [[nodiscard]] ORIEL_DETAIL_INLINE std::size_t has_passed(std::size_t rank) const {
+      return std::size_t{rank / word_bits < word};
+    }
+  };
+
   rank_set(std::size_t rows, scratch& memory) {
     const std::size_t words = rows / word_bits + 1;
     const std::size_t groups = rows > 4 * group_bits ? rows / group_bits + 1 : 0;
@@ -21,13 +33,15 @@ class rank_set {
     if (groups > 0) tallies_ = words_ + words;
   }
 
-  /// `times` is 1, or 0 to change nothing without taking a branch.
-  ORIEL_DETAIL_INLINE void insert(std::size_t rank, std::size_t times = 1) { flip(rank, times, times); }
-  ORIEL_DETAIL_INLINE void erase(std::size_t rank, std::size_t times = 1) { flip(rank, times, 0 - times); }
+  /// `change` is 1 to insert, -1 to erase, or 0 to do neither without taking a branch.
+  ORIEL_DETAIL_INLINE void add(std::size_t rank, std::size_t change) {
+    words_[rank / word_bits] ^= std::uint64_t{change % 2} << (rank % word_bits);
+    if (tallies_ != nullptr) [[unlikely]]
+      tallies_[rank / group_bits] += change;
+  }
 
   /// The rank that has `number` others of the set below it.
-  ORIEL_DETAIL_INLINE std::size_t find(std::size_t number) {
-    place& at = at_;
+  ORIEL_DETAIL_INLINE std::size_t find(place& at, std::size_t number) const {
     if (number - at.below >= bits_.count(words_[at.word])) [[unlikely]] {
       // Most moves are to the next word on one side.
       at = number < at.below ? place{at.word - 1, at.below - bits_.count(words_[at.word - 1])}
@@ -38,31 +52,18 @@ class rank_set {
   }
 
   /// The rank after `rank`, which `find` has just given for `number`.
-  [[nodiscard]] ORIEL_DETAIL_INLINE std::size_t after(std::size_t rank, std::size_t number) const {
-    const std::uint64_t later = words_[at_.word] >> (rank % word_bits) >> 1U;
+  [[nodiscard]] ORIEL_DETAIL_INLINE std::size_t after(place at, std::size_t rank, std::size_t number) const {
+    const std::uint64_t later = words_[at.word] >> (rank % word_bits) >> 1U;
     if (later != 0) [[likely]]
       return rank + 1 + static_cast<unsigned>(__builtin_ctzll(later));
-    std::size_t word = at_.word + 1;
-    if (words_[word] == 0) word = moved(words_, tallies_, bits_, at_, number + 1).word;
+    std::size_t word = at.word + 1;
+    if (words_[word] == 0) word = moved(words_, tallies_, bits_, at, number + 1).word;
     return word * word_bits + static_cast<unsigned>(__builtin_ctzll(words_[word]));
   }
 
  private:
-  static constexpr std::size_t word_bits = 64;
   static constexpr std::size_t group_words = 64;
   static constexpr std::size_t group_bits = group_words * word_bits;
-
-  struct place {
-    std::size_t word = 0;
-    std::size_t below = 0;  // the bits set in the words before
-  };
-
-  ORIEL_DETAIL_INLINE void flip(std::size_t rank, std::uint64_t bit, std::size_t change) {
-    words_[rank / word_bits] ^= bit << (rank % word_bits);
-    at_.below += change * (rank / word_bits < at_.word ? 1U : 0U);
-    if (tallies_ != nullptr) [[unlikely]]
-      tallies_[rank / group_bits] += change;
-  }
 
   ORIEL_DETAIL_NOINLINE static place moved(const std::uint64_t* words, const std::uint64_t* tallies,
                                            bit_finder bits, place at, std::size_t number) {
@@ -85,7 +86,6 @@ class rank_set {
 
   std::uint64_t* words_ = nullptr;
   std::uint64_t* tallies_ = nullptr;
-  place at_;
   bit_finder bits_;
 };
 

@@ -47,7 +47,7 @@ class stretches {
     const auto levels = static_cast<std::size_t>(std::bit_width(width) - 1);
     const std::size_t network = 3 * levels * levels / 2 + 4 * levels + (ordinary ? 0 : 70);
     const std::size_t by_networks = requests * network * sizeof(Real) / sizeof(double);
-    const std::size_t by_ranking = (ordinary ? 150 : 200) + 150 * requests;
+    const std::size_t by_ranking = (ordinary ? 220 : 270) + 70 * requests;
     const std::size_t group = lanes * shortest(width, lanes);
     return (count + group - 1) / group * group * by_networks <= count * by_ranking;
   }
