@@ -7,7 +7,6 @@
 #include <oriel/batch/input.hpp>
 #include <oriel/container/heap_stack.hpp>
 #include <oriel/container/unfilled_vector.hpp>
-#include <oriel/engine/source.hpp>
 #include <oriel/protocol/frames.hpp>
 #include <oriel/tuned/tuned.hpp>
 #include <span>
@@ -102,7 +101,7 @@ class cursor_cutter {
 
  private:
   static constexpr std::size_t run_frames = 1024;
-  static constexpr std::size_t run_rows = listed_rows;
+  static constexpr std::size_t run_rows = 16'384;
 
   /// Lists a cache's worth of frames, and gives false once the key has no more.
   template <timeline Rows>

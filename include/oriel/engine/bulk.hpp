@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <oriel/container/pack.hpp>
 #include <oriel/container/sorted_vector.hpp>
+#include <oriel/container/unfilled_vector.hpp>
 #include <oriel/engine/frame_merger.hpp>
 #include <oriel/engine/select.hpp>
 #include <oriel/engine/source.hpp>
@@ -14,7 +15,6 @@
 #include <tuple>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace oriel::detail {
 
@@ -33,7 +33,7 @@ class engine_runner {
   template <class Rows, class Frames, class Result>
   ORIEL_DETAIL_NOINLINE void fill(const Plan& plan, const Rows& rows, const Frames frames, bool only_grows,
                                   Result* results) {
-    const listed_source<Rows, Plan> source{{rows, &plan}};
+    const batch_source<Rows, Plan> source{rows, &plan};
     if constexpr (Plan::form == aggregator_form::composite) {
       engine_.evaluate_all(plan, source, frames, only_grows, results);
     } else {
@@ -61,7 +61,7 @@ class merging_runner {
   template <class Rows, class Frames, class Result>
   ORIEL_DETAIL_NOINLINE void fill(const Plan& plan, const Rows& rows, const Frames frames, bool only_grows,
                                   Result* results) {
-    const listed_source<Rows, Plan> source{{rows, &plan}};
+    const batch_source<Rows, Plan> source{rows, &plan};
     const auto take = [&](std::size_t number, merged<Plan> total) ORIEL_DETAIL_INLINE_LAMBDA {
       if constexpr (Plan::reads_signal) {
         results[number] = engine_.finish(plan, source, total, frames[number]);
@@ -163,7 +163,7 @@ class bulk_engines {
     using exact = exact_plans<Plan>;
     const exact parts(plan);
     const std::size_t count = frames.size();
-    std::vector<maybe_t<typename Plan::value_type>> found(3 * count);
+    unfilled_vector<maybe_t<typename Plan::value_type>> found(3 * count);
     bulk_engines<Frames, typename exact::percentile_plan, typename exact::least_plan,
                  typename exact::greatest_plan>({parts.percentile, parts.least, parts.greatest})
         .fill(rows, frames, false, std::tuple{found.data(), &found[count], &found[2 * count]});

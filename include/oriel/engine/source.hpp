@@ -34,18 +34,4 @@ struct batch_source {
   ORIEL_DETAIL_INLINE void prefetch_ahead(std::size_t row) const { detail::prefetch_ahead(rows.values, row); }
 };
 
-/// About as many rows have their windows listed at a time.
-inline constexpr std::size_t listed_rows = 16'384;
-
-/// Where times are fields, listing windows mostly waits for whole rows. So the next list's rows are asked for
-/// while this one is computed.
-template <class Rows, class Plan>
-struct listed_source : batch_source<Rows, Plan> {
-  ORIEL_DETAIL_INLINE void prefetch_ahead(std::size_t row) const {
-    detail::prefetch_ahead(this->rows.values, row);
-    if constexpr (!std::is_pointer_v<decltype(Rows::times)>)
-      detail::prefetch_ahead(this->rows.times, row + listed_rows);
-  }
-};
-
 }  // namespace oriel::detail

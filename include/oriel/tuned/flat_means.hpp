@@ -64,14 +64,8 @@ ORIEL_DETAIL_INLINE std::size_t first_in_doubt(const auto& source, const row_fra
   return number;
 }
 
-ORIEL_DETAIL_INLINE std::size_t first_in_doubt(const auto& source, listed_frames frames, std::size_t number) {
-  while (number < frames.size()) {
-    const frame& window = frames[number];
-    if (window.last - window.first < 4 || !tuned::surely_varies(source, window.last - 4, 3)) break;
-    // The starts of frames move a row at a time on the whole, so half of that way is nearly always safe.
-    const std::size_t ahead = lesser(number + (window.last - 4 - window.first) / 2, frames.size() - 1);
-    number = (frames[ahead].first <= window.last - 4 ? ahead : number) + 1;
-  }
+/// Finding where to glance next would cost listed frames as much as the closer look.
+std::size_t first_in_doubt(const auto& /*source*/, listed_frames /*frames*/, std::size_t number) {
   return number;
 }
 

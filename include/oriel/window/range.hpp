@@ -71,22 +71,22 @@ class range_cursor {
         return step_forward(anchors[from + number], static_cast<std::uint64_t>(offset));
       };
     };
+    if (!detail::search_each<&frame::first>(rows, first_, out, shifted(before_))) return 0;
     const bool ends_at_row = OwnRows && through_ == 0;
-    const auto to_start = static_cast<std::uint64_t>(low_ - before_);
-    const auto to_end = static_cast<std::uint64_t>(high_) - static_cast<std::uint64_t>(before_);
-    const auto set_frame = [=, next = row_ + 1](frame& each, std::size_t number, std::size_t first,
-                                                ticks time) {
-      each = {first, OwnRows ? larger(next + number, first) : first, step_forward(time, to_start),
-              step_forward(time, to_end)};
-    };
-    const auto set_last = [](frame& each, std::size_t /*number*/, std::size_t last, ticks /*time*/) {
-      each.last = larger(last, each.first);
-    };
-    if (!detail::search_each(rows, first_, out, shifted(before_), set_frame)) return 0;
-    if (ends_at_row) {
-      if (!all_differ(rows, row_, row_ + out.size())) end_after_ties(rows, out);
-    } else if (!detail::search_each(rows, last_, out, shifted(through_), set_last)) {
-      return 0;
+    if (!ends_at_row && !detail::search_each<&frame::last>(rows, last_, out, shifted(through_))) return 0;
+    // Going backwards, rows that share a time take their end from the last of them.
+    const auto start_of = shifted(low_);
+    const auto length = distance(low_, high_);
+    const std::size_t from = row_;
+    ticks later = start_of(out.size() - 1);
+    std::size_t last =
+        ends_at_row ? rows.first_after(larger(last_, from + out.size()), rows[from + out.size() - 1]) : 0;
+    for (std::size_t number = out.size(); number-- > 0;) {
+      const ticks start = start_of(number);
+      last = std::exchange(later, start) == start ? last : from + number + 1;
+      out[number].last = larger(ends_at_row ? last : out[number].last, out[number].first);
+      out[number].start = start;
+      out[number].end = step_forward(start, length);
     }
     if (out.front().last < last_) return 0;  // the rows are out of order
     first_ = out.back().first;
@@ -102,29 +102,6 @@ class range_cursor {
   void serialize(auto& archive) { archive(row_, first_, last_); }
 
  private:
-  /// Whether no row of `[row, end)` shares its time with the next. It may also give false for huge steps.
-  template <timeline Rows>
-  ORIEL_DETAIL_INLINE static bool all_differ(const Rows& rows, std::size_t row, std::size_t end) {
-    std::uint64_t signs = highest<std::uint64_t>;
-    end = lesser(end, rows.size() - 1);
-    ORIEL_DETAIL_UNROLL
-    for (; row < end; ++row) signs &= distance(rows[row + 1], rows[row]);
-    return signs >> 63U != 0;
-  }
-
-  /// Goes backwards, so that rows which share a time take their end from the last of them.
-  template <timeline Rows>
-  void end_after_ties(const Rows rows, std::span<frame> out) const {
-    const std::size_t from = row_;
-    ticks later = rows[from + out.size() - 1];
-    std::size_t last = rows.first_after(larger(last_, from + out.size()), later);
-    for (std::size_t number = out.size(); number-- > 0;) {
-      const ticks time = rows[from + number];
-      last = std::exchange(later, time) == time ? last : from + number + 1;
-      out[number].last = larger(last, out[number].first);
-    }
-  }
-
   /// The same as `next`, for a frame that reaches past an end of time.
   template <timeline Rows>
   std::optional<frame> next_cut_short(const Rows rows, ticks time) {

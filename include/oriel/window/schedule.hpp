@@ -70,10 +70,11 @@ class scheduled_cursor {
     const auto time_of = [points = windows_, from = number_](std::size_t number) {
       return points[from + number].start;
     };
-    const auto place = [](frame& point, std::size_t /*number*/, std::size_t row, ticks time) {
-      point = {row, row, time, time};
-    };
-    if (out.empty() || !detail::search_each(rows, first_, out, time_of, place)) return 0;
+    if (out.empty() || !detail::search_each<&frame::first>(rows, first_, out, time_of)) return 0;
+    for (std::size_t number = 0; frame & point : out) {
+      point.last = point.first;
+      point.start = point.end = time_of(number++);
+    }
     first_ = last_ = out.back().first;
     number_ += out.size();
     return out.size();

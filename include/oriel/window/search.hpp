@@ -54,14 +54,14 @@ ORIEL_DETAIL_INLINE std::size_t first_from(const Rows& rows, std::size_t row, ti
   return time == first_tick ? row : rows.first_after(row, time - 1);
 }
 
-/// Calls `found(frame, number, first, time)` for each frame, with the first row from `row` on that is after
-/// `time_of(number)`. Gives false if those may go back, as they can where the rows are out of order.
+/// Sets the `Bound` of each frame to the first row from `row` on that is after `time_of(number)`. Gives false
+/// if those may go back, as they can where the rows are out of order.
 ///
 /// Each search must wait for the one before, so the frames are cut into parts that take turns. That leaves
 /// time to halve a longer stretch, beyond which even times that come at random seldom go.
-template <timeline Rows>
+template <std::size_t frame::* Bound, timeline Rows>
 ORIEL_DETAIL_NOINLINE bool search_each(const Rows rows, std::size_t row, std::span<frame> frames,
-                                       auto time_of, auto found) {
+                                       auto time_of) {
   const std::size_t roomy = larger(rows.size(), 7) - 7;
   const auto find = [&](std::size_t& from, std::size_t number) ORIEL_DETAIL_INLINE_LAMBDA {
     const ticks time = time_of(number);
@@ -75,28 +75,24 @@ ORIEL_DETAIL_NOINLINE bool search_each(const Rows rows, std::size_t row, std::sp
       from += 2 * std::size_t{rows[from + 1] <= time};
       from += std::size_t{rows[from] <= time};
     }
-    found(frames[number], number, from, time);
+    frames[number].*Bound = from;
   };
-  const std::size_t part = frames.size() / 4;
-  const auto start_of = [&](std::size_t from, std::size_t number) {
-    return part == 0 ? from : rows.first_after(from, time_of(number));
-  };
-  std::size_t second = start_of(row, part);
-  std::size_t third = start_of(second, 2 * part);
-  std::size_t fourth = start_of(third, 3 * part);
-  const std::size_t starts[] = {second, third, fourth};
+  constexpr std::size_t parts = 6;
+  const std::size_t part = frames.size() / parts;
+  std::size_t starts[parts];
+  std::size_t reached[parts];
+  for (std::size_t turn = 0; turn < parts; ++turn)
+    starts[turn] = reached[turn] = row = part == 0 ? row : rows.first_after(row, time_of(turn * part));
   for (std::size_t number = 0; number < part; ++number) {
-    rows.prefetch_ahead(fourth + 3 * number);  // the rows of the next call
-    find(row, number);
-    find(second, part + number);
-    find(third, 2 * part + number);
-    find(fourth, 3 * part + number);
+    rows.prefetch_ahead(row + parts * number);  // the rows of the next call
+    ORIEL_DETAIL_UNROLL
+    for (std::size_t turn = 0; turn < parts; ++turn) find(reached[turn], turn * part + number);
   }
-  for (std::size_t number = 4 * part; number < frames.size(); ++number) {
-    fourth = rows.first_after(fourth, time_of(number));
-    found(frames[number], number, fourth, time_of(number));
+  for (std::size_t number = parts * part; number < frames.size(); ++number) find(reached[parts - 1], number);
+  for (std::size_t turn = 1; turn < parts; ++turn) {
+    if (reached[turn - 1] > starts[turn]) return false;
   }
-  return row <= starts[0] && second <= starts[1] && third <= starts[2];
+  return true;
 }
 
 }  // namespace oriel::detail
