@@ -1,4 +1,5 @@
-// Every built-in aggregator and window stands in one of these pipelines, or in that of fused_test.cpp.
+// Every built-in aggregator and window stands in one of these pipelines. They are built with -O2 and
+// -march=native, where the compiler may fuse a multiplication and an addition.
 #include "same_bits.hpp"
 
 #include <chrono>
@@ -21,6 +22,16 @@ TEST_CASE("frames give the same bits however a pipeline is fed") {
             .rolling(rows::expanding(), ema(0.2).seeded(3), stddev_pop(), weighted_avg(self, square))
             .transform(mixed)
             .rolling(rows::centered(5), mad(), rank_of_last(), mode(), count_distinct(), increase()));
+}
+
+TEST_CASE("engines that make their partial results anew after a restart give the same bits") {
+  check(pipeline<ticks, double>()
+            .transform(square)
+            .rolling(rows::trailing(7), correlation(self, square), ema(0.3))
+            .transform(mixed)
+            .rolling(range::trailing(40), ewma(9), time_weighted_avg(linear))
+            .transform(mixed)
+            .aggregate(hopping(30, 10), variance()));
 }
 
 TEST_CASE("the tuned code gives the bits of the engines") {
