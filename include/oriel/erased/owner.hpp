@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <oriel/checkpoint/format.hpp>
+#include <oriel/container/box.hpp>
 #include <oriel/core/error.hpp>
 #include <oriel/core/integer.hpp>
 #include <oriel/input/lengths.hpp>
@@ -80,22 +81,9 @@ class live_model : public Interface {
 class erased_owner {
  public:
   erased_owner() = default;
-  erased_owner(const erased_owner& other)
-      : held_(other.held_ == nullptr ? nullptr : other.held_->new_copy()) {}
-  erased_owner(erased_owner&& other) noexcept : held_(std::exchange(other.held_, nullptr)) {}
-  erased_owner& operator=(const erased_owner& other) {
-    if (this != &other) *this = erased_owner(other);
-    return *this;
-  }
-  erased_owner& operator=(erased_owner&& other) noexcept {
-    erased_owner taken(std::move(other));
-    std::swap(held_, taken.held_);
-    return *this;
-  }
-  ~erased_owner() { delete held_; }
 
   /// Whether it holds anything.
-  explicit operator bool() const { return held_ != nullptr; }
+  explicit operator bool() const { return bool(held_); }
 
   void reserve(integer auto count) { held().reserve(count_of(count, "reserve")); }
   [[nodiscard]] stream_counters counters() const { return held().counters(); }
@@ -113,12 +101,12 @@ class erased_owner {
 
   template <class Interface = erased_live>
   [[nodiscard]] Interface& held() const {
-    require(held_ != nullptr, "this any_ form holds nothing; assign it a stream or a moving window first");
+    require(bool(held_), "this any_ form holds nothing; assign it a stream or a moving window first");
     return static_cast<Interface&>(*held_);
   }
 
  private:
-  erased_live* held_ = nullptr;
+  mutable box<erased_live> held_;  // the forms reach it through one accessor, whether they change it or not
 };
 
 template <class Live>
