@@ -20,7 +20,8 @@ struct reservoir_sampler {
 
   void describe(auto& words) const { words("reservoir", count, seed); }
 
-  [[nodiscard]] sample_result pick(std::size_t rows, std::uint64_t salt) const {
+  /// These two are templates only so that files which do not use them need not compile a sort.
+  [[nodiscard]] sample_result pick(std::size_t rows, integer auto salt) const {
     const std::size_t wanted = lesser(count, rows);
     const bool draws_the_rest = wanted > rows / 2;
     std::vector<std::size_t> drawn = distinct(draws_the_rest ? rows - wanted : wanted, rows, salt);
@@ -41,7 +42,7 @@ struct reservoir_sampler {
   }
 
   [[nodiscard]] std::vector<std::size_t> distinct(std::size_t wanted, std::size_t rows,
-                                                  std::uint64_t salt) const {
+                                                  integer auto salt) const {
     random_bits draw(absorb(mix(seed), salt));
     std::vector<std::size_t> drawn;
     std::vector<std::size_t> fresh;

@@ -30,7 +30,15 @@ class zone_eras {
 
   std::string name = "unnamed";
 
-  [[nodiscard]] era at(std::int64_t time) {
+  [[nodiscard]] virtual era at(std::int64_t time) = 0;
+};
+
+template <class Zone>
+class eras_of final : public zone_eras {
+ public:
+  explicit eras_of(Zone zone) : zone_(std::move(zone)) {}
+
+  [[nodiscard]] era at(std::int64_t time) override {
     {
       const spin_lock lock(busy_);
       if (const auto place = first_ending_after(time); holds(place, time)) return *place;
@@ -62,7 +70,12 @@ class zone_eras {
     std::atomic_flag* busy_;
   };
 
-  [[nodiscard]] virtual era ask(std::int64_t time) const = 0;
+  [[nodiscard]] era ask(std::int64_t time) const {
+    using std::chrono::seconds;
+    const auto info = zone_->get_info(std::chrono::sys_seconds(seconds(time)));
+    return {seconds(info.offset).count(), seconds(info.begin.time_since_epoch()).count(),
+            seconds(info.end.time_since_epoch()).count()};
+  }
 
   [[nodiscard]] place_type first_ending_after(std::int64_t time) const {
     return std::partition_point(known_.begin(), known_.end(),
@@ -72,26 +85,9 @@ class zone_eras {
     return place != known_.end() && place->begin <= time;
   }
 
+  Zone zone_;
   std::vector<era> known_;  // in order
   std::atomic_flag busy_{};
-};
-
-template <class Zone>
-class eras_of final : public zone_eras {
- public:
-  explicit eras_of(Zone zone) : zone_(std::move(zone)) {
-    if constexpr (requires { std::string(zone_->name()); }) name = std::string(zone_->name());
-  }
-
- private:
-  [[nodiscard]] era ask(std::int64_t time) const override {
-    using std::chrono::seconds;
-    const auto info = zone_->get_info(std::chrono::sys_seconds(seconds(time)));
-    return {seconds(info.offset).count(), seconds(info.begin.time_since_epoch()).count(),
-            seconds(info.end.time_since_epoch()).count()};
-  }
-
-  Zone zone_;
 };
 
 }  // namespace oriel::detail
