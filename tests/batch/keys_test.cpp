@@ -50,12 +50,6 @@ TEST_CASE("texts that differ in any one byte, or only in length, are different k
   std::vector<std::string> keys = distinct;
   keys.insert(keys.end(), distinct.rbegin(), distinct.rend());
   CHECK(partition_by(keys, times(keys.size()), numbers(keys.size())).keys() == distinct);
-
-  std::size_t confused = 0;  // which would show only if their hashes were equal too
-  for (const std::string& one : distinct) {
-    for (const std::string& other : distinct) confused += detail::same_key<std::string>(one, other) ? 1U : 0U;
-  }
-  CHECK(confused == distinct.size());
 }
 
 TEST_CASE("evenly spaced keys do not crowd a table") {

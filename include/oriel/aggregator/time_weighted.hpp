@@ -44,28 +44,20 @@ struct area_aggregator final {
   [[nodiscard]] ORIEL_DETAIL_INLINE std::optional<state> lift_run(const Source& source, std::size_t first,
                                                                   std::size_t last) const {
     const auto time = [&](std::size_t row) { return to_ticks(source.time(row)); };
-    const auto gap = [&](std::size_t row) { return distance(time(row - 1), time(row)); };
-    const auto height = [&](std::size_t row) {
-      const auto before = static_cast<double>(source.cell(row - 1));
-      return Rule == rule::forward ? before : before / 2 + static_cast<double>(source.cell(row)) / 2;
-    };
-    const auto short_piece = [&](std::size_t row) { return small_to_double(gap(row)) * height(row); };
     if (first == last || detail::is_missing(source.cell(last - 1))) return std::nullopt;
     const std::uint64_t length = distance(time(first), time(last - 1));
     if (!line.spans(length)) return std::nullopt;
-    double lanes[2] = {};  // which compilers keep in one vector
-    std::size_t row = first + 1;
-    for (; length <= greatest_small_count && row + 4 <= last; row += 4) {
+    double total = 0;
+    for (std::size_t row = first + 1; row < last; ++row) {
       source.prefetch_ahead(row);
-      for (std::size_t lane = 0; lane < 2; ++lane)
-        lanes[lane] += short_piece(row + lane) + short_piece(row + lane + 2);
+      const auto before = static_cast<double>(source.cell(row - 1));
+      total += to_double(distance(time(row - 1), time(row))) *
+               (Rule == rule::forward ? before : before / 2 + static_cast<double>(source.cell(row)) / 2);
     }
-    double total = lanes[0] + lanes[1];
-    for (; row < last; ++row) total += to_double(gap(row)) * height(row);
     if (!is_finite(total)) return std::nullopt;
     const auto sample = [&](std::size_t at) { return sample_type{time(at), source.cell(at)}; };
     area start;  // of the run, as far as it is flat
-    for (row = first + 1; row < last && (start.length == 0 || start.level.exists()); ++row)
+    for (std::size_t row = first + 1; row < last && (start.length == 0 || start.level.exists()); ++row)
       start = start + line.between(sample(row - 1), sample(row));
     return state{{total, length, start.level}, sample(first), sample(last - 1)};
   }

@@ -127,19 +127,6 @@ ORIEL_DETAIL_INLINE std::uint64_t hash_of(key_view_t<Key> key) {
 }
 
 template <class Key>
-ORIEL_DETAIL_INLINE bool same_key(key_view_t<Key> a, key_view_t<Key> b) {
-  if constexpr (text_key<Key>) {
-    if (a.size() != b.size()) return false;
-    for (std::size_t at = 0; at + 8 < a.size(); at += 8) {
-      if (word_at<std::uint64_t>(a.data() + at) != word_at<std::uint64_t>(b.data() + at)) return false;
-    }
-    return last_word(a) == last_word(b);
-  } else {
-    return a == b;
-  }
-}
-
-template <class Key>
 void require_comparable([[maybe_unused]] const Key& key) {
   if constexpr (std::floating_point<Key>) {
     require(!detail::is_missing(key),

@@ -9,7 +9,6 @@
 #include <oriel/input/check.hpp>
 #include <oriel/input/column.hpp>
 #include <oriel/input/key_numbers.hpp>
-#include <oriel/input/scatter.hpp>
 #include <oriel/input/time_sorter.hpp>
 #include <type_traits>
 #include <utility>
@@ -26,36 +25,6 @@ struct grouped_rows {
   unfilled_vector<std::size_t> origins;  // where each row stood in the input
   unfilled_vector<Time> times;
   unfilled_vector<Cell> values;
-};
-
-/// Copies rows to their places, with their values if those are plain, and notes whether time ever goes back.
-template <class Times, class Values>
-struct row_mover {
-  const Times& times;
-  const Values& values;
-  std::size_t* origins_to;
-  cell_t<Times>* times_to;
-  cell_t<Values>* values_to = nullptr;
-  ticks latest = first_tick;
-  bool goes_back = false;
-
-  ORIEL_DETAIL_INLINE void see(std::size_t row) {
-    const ticks time = detail::to_ticks(times[row]);
-    goes_back |= time < std::exchange(latest, time);
-    if constexpr (plain_data<cell_t<Values>> && std::is_pointer_v<decltype(detail::memory_of(values))>)
-      detail::prefetch(detail::memory_of(values), row);
-  }
-
-  ORIEL_DETAIL_INLINE void move(std::size_t row, std::size_t place, std::size_t later) const {
-    detail::prefetch(origins_to, later);
-    origins_to[place] = row;
-    detail::prefetch(times_to, later);
-    times_to[place] = times[row];
-    if constexpr (plain_data<cell_t<Values>>) {
-      detail::prefetch(values_to, later);
-      values_to[place] = values[row];
-    }
-  }
 };
 
 template <class Key, class Time, class Cell>
@@ -109,13 +78,23 @@ class partitions {
 
     contents_.origins.resize(size);
     contents_.times.resize(size);
-    row_mover<Times, Values> mover{times, values, contents_.origins.data(), contents_.times.data()};
-    if constexpr (plain_data<Cell>) {
-      contents_.values.resize(size);
-      mover.values_to = contents_.values.data();
+    if constexpr (plain_data<Cell>) contents_.values.resize(size);
+    const auto put = [](auto* column, std::size_t place, const auto& cell) {
+      constexpr std::size_t places_ahead = 16;
+      detail::prefetch(column, place + places_ahead);
+      column[place] = cell;
+    };
+    ticks latest = first_tick;
+    bool goes_back = false;
+    for (std::size_t row = 0; row < size; ++row) {
+      const Time time = times[row];
+      goes_back |= detail::to_ticks(time) < std::exchange(latest, detail::to_ticks(time));
+      const std::size_t place = next[numbers[row]]++;
+      put(contents_.origins.data(), place, row);
+      put(contents_.times.data(), place, time);
+      if constexpr (plain_data<Cell>) put(contents_.values.data(), place, values[row]);
     }
-    detail::scatter(numbers, {next, contents_.keys.size()}, mover);
-    return !mover.goes_back;
+    return !goes_back;
   }
 
   /// Calls `take(place, cell)` for the places `[first, last)`, with each one's cell of the input.

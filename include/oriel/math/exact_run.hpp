@@ -1,7 +1,6 @@
-// Adds a run of floating-point values with no rounding, in a few integers.
+// Adds a run of floating-point values with no rounding, in two integers.
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -11,7 +10,7 @@
 
 namespace oriel::detail {
 
-/// No more than these overflow the totals below.
+/// No more than these overflow a `usual_total`.
 inline constexpr std::size_t most_rows_in_run = 1024;
 
 /// Of the exponent of a double's last bit.
@@ -23,21 +22,6 @@ constexpr int exponent_field(std::uint64_t bits) { return static_cast<int>(bits 
 ORIEL_DETAIL_INLINE integer_total widened(std::int64_t units, int shift) {
   return {static_cast<std::uint64_t>(units) << shift, units >> 1 >> (63 - shift)};
 }
-
-/// A finite double as `units` x 2^(64 place).
-struct placed_value {
-  integer_total units;
-  int place;
-
-  ORIEL_DETAIL_INLINE static placed_value of(std::uint64_t bits) {
-    constexpr std::uint64_t leading_one = std::uint64_t{1} << 52U;
-    const int stored = exponent_field(bits);
-    const int exponent = larger(stored, 1) - exponent_bias;
-    const auto size = static_cast<std::int64_t>((bits & (leading_one - 1)) | (stored == 0 ? 0 : leading_one));
-    const std::int64_t negative = static_cast<std::int64_t>(bits) >> 63;
-    return {widened((size ^ negative) - negative, exponent & 63), exponent >> 6};
-  }
-};
 
 /// Takes the values of 52 exponents around a sample's. Scaled to lie from 1 to 2^52, each is a whole part
 /// and 52 bits of fraction. No step rounds, so no rounding mode or compiler flag can change the total.
@@ -71,54 +55,6 @@ class usual_total {
   double scale_;
   std::int64_t wholes_ = 0;
   std::int64_t fractions_ = 0;
-};
-
-/// Takes values of any size, in one integer for each place.
-class outlying_total {
- public:
-  outlying_total() {}  // NOLINT(*-member-init,*-use-equals-default): a place is set when it is first used
-
-  /// Gives false for a NaN.
-  ORIEL_DETAIL_INLINE bool add(const double& value) {
-    return bits::magnitude(value) == 0 || add_bits(bits::of(value));
-  }
-
-  /// Calls `take(units, exponent)` for each place in use, and `take(infinity)` for each sign that had one.
-  ORIEL_DETAIL_INLINE void visit(auto take) const {
-    for (std::uint64_t left = used_; left != 0; left &= left - 1) {
-      const auto index = static_cast<std::size_t>(std::countr_zero(left));
-      if (index < places) {
-        take(at(index), 64 * (first_place + static_cast<int>(index)));
-      } else {
-        take(bits::opaque(bits::infinity | (index == places ? 0 : bits::sign)));
-      }
-    }
-  }
-
- private:
-  using bits = float_bits<double>;
-  static constexpr int first_place = -17;
-  static constexpr std::size_t places = 33;
-
-  ORIEL_DETAIL_NOINLINE bool add_bits(std::uint64_t value) {
-    if (exponent_field(value) == 2047) {
-      used_ |= std::uint64_t{1} << (places + (value >> 63U));
-      return value << 12U == 0;
-    }
-    const placed_value placed = placed_value::of(value);
-    const auto index = static_cast<std::size_t>(placed.place - first_place);
-    const integer_total sum = (used_ >> index & 1U) == 0 ? placed.units : at(index) + placed.units;
-    used_ |= std::uint64_t{1} << index;
-    lows_[index] = sum.low;
-    highs_[index] = sum.high;
-    return true;
-  }
-
-  [[nodiscard]] integer_total at(std::size_t index) const { return {lows_[index], highs_[index]}; }
-
-  std::uint64_t used_ = 0;  // a bit for each place, and then for each infinity
-  std::array<std::uint64_t, places> lows_;
-  std::array<std::int64_t, places> highs_;
 };
 
 }  // namespace oriel::detail

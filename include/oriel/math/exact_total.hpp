@@ -59,10 +59,15 @@ class exact_total {
     }
     exact_total total;
     if (bits << 1U == 0) return total;
-    const placed_value placed = placed_value::of(bits);
-    total.words_[0] = placed.units.low;
-    total.words_[1] = static_cast<std::uint64_t>(placed.units.high);
-    total.first_ = placed.place;
+    constexpr std::uint64_t leading_one = std::uint64_t{1} << 52U;
+    const int stored = exponent_field(bits);
+    const int exponent = larger(stored, 1) - exponent_bias;
+    const auto size = static_cast<std::int64_t>((bits & (leading_one - 1)) | (stored == 0 ? 0 : leading_one));
+    const std::int64_t negative = static_cast<std::int64_t>(bits) >> 63;
+    const integer_total units = widened((size ^ negative) - negative, exponent & 63);
+    total.words_[0] = units.low;
+    total.words_[1] = static_cast<std::uint64_t>(units.high);
+    total.first_ = exponent >> 6;
     total.size_ = 2;
     return total;
   }
@@ -80,27 +85,23 @@ class exact_total {
     return total;
   }
 
-  /// Rows `[first, last)`, of which there is at least one, unless one is missing.
+  /// Rows `[first, last)`, unless one is missing.
   static std::optional<exact_total> of_run(const auto rows, std::size_t first, std::size_t last) {
-    std::optional<exact_total> total;
-    do {
+    exact_total total;
+    while (first < last) {
       const std::size_t end = first + lesser(last - first, most_rows_in_run);
       while (first + 1 < end && float_bits<double>::magnitude(rows.cell(first)) == 0) ++first;
       usual_total usual(rows.cell(first), 64 * first_place);
-      outlying_total others;
       for (; first < end; ++first) {
         rows.prefetch_ahead(first);
         const double value = rows.cell(first);
-        if (!usual.add(value) && !others.add(value)) [[unlikely]]
-          return std::nullopt;
+        if (usual.add(value) || float_bits<double>::magnitude(value) == 0) [[likely]]
+          continue;
+        if (is_missing(value)) return std::nullopt;
+        total = long_sum(total, of(value));
       }
-      if (total) {
-        *total = *total + of(usual.units(), usual.exponent());
-      } else {
-        total = of(usual.units(), usual.exponent());
-      }
-      others.visit([&](const auto&... part) { *total = *total + of(part...); });
-    } while (first < last);
+      total = long_sum(total, of(usual.units(), usual.exponent()));
+    }
     return total;
   }
 

@@ -1,7 +1,6 @@
 // Floating-point steps that keep their digits and do not overflow on the way.
 #pragma once
 
-#include <bit>
 #include <chrono>
 #include <concepts>
 #include <cstddef>
@@ -111,15 +110,6 @@ ORIEL_DETAIL_INLINE constexpr double to_double(std::uint64_t count) {
   if (as_signed >= 0) [[likely]]
     return static_cast<double>(as_signed);
   return static_cast<double>(count);
-}
-
-inline constexpr std::uint64_t greatest_small_count = (std::uint64_t{1} << 52U) - 1;
-
-/// The same up to `greatest_small_count`, in steps that every vector unit has: the count becomes the low bits
-/// of a double whose last bit is worth 1.
-ORIEL_DETAIL_INLINE constexpr double small_to_double(std::uint64_t count) {
-  constexpr double bias = 0x1p52;
-  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(bias) | count) - bias;
 }
 
 /// `a - b`, rounded once. 64-bit integers are subtracted before they are converted.

@@ -53,23 +53,20 @@ struct no_path {
   static void forget() {}
 };
 
-/// The first of them that does not decline.
-template <class... Paths>
-struct first_of : no_path {};
-
-template <class First, class... Others>
-struct first_of<First, Others...> {
+/// The second is tried if the first declines.
+template <class First, class Second>
+struct first_of {
   First first;
-  first_of<Others...> others;
+  Second second;
 
   method fill(const auto&... work) {
     const method used = first.fill(work...);
-    return used == method::declined ? others.fill(work...) : used;
+    return used == method::declined ? second.fill(work...) : used;
   }
 
   void forget() {
     first.forget();
-    others.forget();
+    second.forget();
   }
 };
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -64,18 +63,12 @@ class time_list {
     require_time<Given>();
     std::vector<ticks> listed;
     if constexpr (std::ranges::sized_range<const Range>) listed.reserve(std::ranges::size(times));
-    std::array<ticks, 256> batch;  // NOLINT(*-member-init): appending one at a time takes twice as long
-    std::size_t held = 0;
     for (ticks previous = first_tick; const Given time : times) {
       const ticks next = to_ticks(time);
-      if (Points ? next < previous : next <= previous && listed.size() + held > 0)
-        refuse(listed.size() + held, next, previous);
-      detail::prefetch(listed.data(), listed.size() + held + 2 * batch.size());
-      batch[held++] = previous = next;
-      if (held == batch.size())
-        listed.insert(listed.end(), batch.data(), batch.data() + std::exchange(held, 0));
+      if (Points ? next < previous : next <= previous && !listed.empty())
+        refuse(listed.size(), next, previous);
+      listed.push_back(previous = next);
     }
-    listed.insert(listed.end(), batch.data(), batch.data() + held);
     times_ = std::make_shared<const std::vector<ticks>>(std::move(listed));
   }
 

@@ -16,13 +16,6 @@ template <class Real>
 ORIEL_DETAIL_NOINLINE void slide_ranks(const ranked_block<Real> block, const listed_frames frames,
                                        std::size_t from, std::size_t to,
                                        const percentile_request<Real> request, scratch& memory) {
-  // Frames keep coming back to the same few counts.
-  constexpr std::size_t known_counts = 64;
-  struct {
-    std::size_t count = 0;
-    rank_position position;
-  } known[known_counts];
-
   rank_set held(block.rows, memory);
   rank_set::place at;
   for (std::size_t number = from, first = 0, last = 0, count = 0; number < to; ++number) {
@@ -47,10 +40,7 @@ ORIEL_DETAIL_NOINLINE void slide_ranks(const ranked_block<Real> block, const lis
       request.results[number] = missing<Real>();
       continue;
     }
-    auto& entry = known[count % known_counts];
-    if (entry.count != count) [[unlikely]]
-      entry = {count, request.rule.among(count)};
-    const auto [below, share] = entry.position;
+    const auto [below, share] = request.rule.among(count);
     const std::size_t rank = held.find(at, below);
     const std::size_t next = below + 1 == count ? rank : held.after(at, rank, below);
     request.answer_evenly(number, block.sorted[rank], block.sorted[next], share);
