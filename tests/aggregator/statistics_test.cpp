@@ -252,6 +252,25 @@ TEST_CASE("approx_percentile keeps its bound for both signs and every size") {
   CHECK_REFUSED(invalid_argument, approx_percentile(0.5).lower(approx_percentile(0.5, 0.1).lift(1.0)));
 }
 
+TEST_CASE("approx_percentile of windows that lie apart is the same whether or not they fill a sketch") {
+  choices draw(1);
+  numbers values(4098);
+  for (double& value : values)
+    value = draw.one_in(9) ? none : scaled(draw.between(-999, 999), draw.between(-9, 9));
+  const times instants(values.size());
+  for (const std::size_t size : {std::size_t{1}, std::size_t{60}, std::size_t{2048}, std::size_t{2049}}) {
+    const auto [found, states] = aggregate(series{instants, values}, by_count(size), approx_percentile(0.3),
+                                           partial(approx_percentile(0.3)))
+                                     .values;
+    std::size_t wrong = 0;
+    for (std::size_t at = 0; at < found.size(); ++at) {
+      const auto& held = states[at].held;
+      wrong += (held ? found[at] == approx_percentile(0.3).lower(*held) : std::isnan(found[at])) ? 0U : 1U;
+    }
+    CHECK(wrong == 0);
+  }
+}
+
 TEST_CASE("a long run is counted rightly, of many different values or of one") {
   numbers values;
   for (ticks step = -2000; step < 2000; ++step) values.push_back(real(step));

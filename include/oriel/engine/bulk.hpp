@@ -95,7 +95,7 @@ concept reads_plain_ranks =
     amount<typename Plan::value_type> && !std::same_as<typename Plan::value_type, bool>;
 
 namespace no_adl {
-/// Whether one sorted array is quicker than a tree.
+/// Whether an array of each frame's values is quicker than a tree or a sketch.
 template <class Frames>
 bool are_narrow(const Frames& frames) {
   constexpr std::size_t widest = 2048;
@@ -157,9 +157,10 @@ class bulk_engines {
     return merges_or_ranks<Plan>;
   }
 
+  /// A sketch repays its pages only over many rows that no other frame holds.
   template <sketch_plan Plan, class Rows, class Result>
   static bool fill_by_rank(const Plan& plan, const Rows& rows, const Frames& frames, Result* results) {
-    if (!detail::any_overlap(frames)) return false;
+    if (!detail::any_overlap(frames) && !detail::are_narrow(frames)) return false;
     using exact = exact_plans<Plan>;
     const exact parts(plan);
     const std::size_t count = frames.size();
