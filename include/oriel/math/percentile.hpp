@@ -57,11 +57,4 @@ struct percentile_rule {
   }
 };
 
-template <class Value, class Sorted>
-ORIEL_DETAIL_INLINE double interpolate(const Sorted& sorted, rank_position position) {
-  const Value low = sorted[position.rank];
-  if (position.share == 0) return static_cast<double>(low);
-  return detail::blend<Value>(low, sorted[position.rank + 1], position.share);
-}
-
 }  // namespace oriel::detail

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <numeric>
 #include <oriel/core/integer.hpp>
 #include <oriel/sampling/sample.hpp>
@@ -15,7 +14,7 @@ struct modulus_sampler {
 
   void describe(auto& words) const { words("modulus", step); }
 
-  [[nodiscard]] sample_result pick(std::size_t rows, std::uint64_t /*salt*/) const {
+  [[nodiscard]] sample_result pick(std::size_t rows, integer auto /*salt*/) const {
     sample_result picked{std::vector<std::size_t>(rows / step), static_cast<double>(step)};
     for (std::size_t index = 0; index < picked.indices.size(); ++index)
       picked.indices[index] = (index + 1) * step - 1;
@@ -28,7 +27,7 @@ struct head_sampler {
 
   void describe(auto& words) const { words("head", count); }
 
-  [[nodiscard]] sample_result pick(std::size_t rows, std::uint64_t /*salt*/) const {
+  [[nodiscard]] sample_result pick(std::size_t rows, integer auto /*salt*/) const {
     sample_result picked{std::vector<std::size_t>(lesser(rows, count)),
                          rows_per_pick(rows, lesser(rows, count))};
     std::iota(picked.indices.begin(), picked.indices.end(), std::size_t{0});

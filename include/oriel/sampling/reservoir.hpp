@@ -20,7 +20,6 @@ struct reservoir_sampler {
 
   void describe(auto& words) const { words("reservoir", count, seed); }
 
-  /// These two are templates only so that files which do not use them need not compile a sort.
   [[nodiscard]] sample_result pick(std::size_t rows, integer auto salt) const {
     const std::size_t wanted = lesser(count, rows);
     const bool draws_the_rest = wanted > rows / 2;

@@ -15,7 +15,8 @@ struct sample_result {
 
 namespace detail {
 
-/// Decides by position alone, and never reads a row.
+/// Decides by position alone, and never reads a row. Each `pick` is a template, so that files which do not
+/// use it need not compile it.
 template <class Sampler>
 concept position_sampler = requires(const Sampler& sampler) { sampler.pick(std::size_t{}, std::uint64_t{}); };
 

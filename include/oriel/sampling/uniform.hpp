@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <oriel/core/integer.hpp>
 #include <oriel/sampling/random.hpp>
 #include <oriel/sampling/sample.hpp>
 
@@ -18,7 +19,7 @@ struct uniform_sampler {
 
   void describe(auto& words) const { words("uniform", share, seed); }
 
-  [[nodiscard]] sample_result pick(std::size_t rows, std::uint64_t salt) const {
+  [[nodiscard]] sample_result pick(std::size_t rows, integer auto salt) const {
     constexpr std::size_t group_size = 64;
     sample_result picked{{}, share.weight};
     const std::uint64_t key = absorb(mix(seed), salt);
