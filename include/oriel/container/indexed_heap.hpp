@@ -69,7 +69,8 @@ class indexed_heap {
     };
     for (std::size_t first = place * children + 1; first < count; first = place * children + 1) {
       // Each level of a large heap is a wait for memory.
-      for (std::size_t line = 0; line <= children * children * sizeof(Entry) / 64 && line < 4; ++line)
+      constexpr std::size_t lines = lesser(children * children * sizeof(Entry) / 64 + 1, 4);
+      for (std::size_t line = 0; line < lines; ++line)
         detail::prefetch(reinterpret_cast<const char*>(heap),
                          (first * children + 1) * sizeof *heap + 64 * line);
       std::size_t best = first;
