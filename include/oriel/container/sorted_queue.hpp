@@ -27,7 +27,9 @@ class sorted_queue {
     if constexpr (std::is_trivially_copyable_v<T> && std::default_initializable<T>) {
       // Whether it goes before the last is as good as random, so that takes no branch.
       const std::size_t last = in_order_.last();
-      if (!((item < in_order_[last - 2]) & (in_order_.size() > 1))) [[likely]] {
+      const bool is_far_back = item < in_order_[last - 2];
+      const bool has_two = in_order_.size() > 1;
+      if (!(is_far_back & has_two)) [[likely]] {
         const bool goes_before = item < back();
         in_order_.push(back());
         in_order_[last - (goes_before ? 1 : 0)] = item;

@@ -138,7 +138,7 @@ class scheduler {
 
   /// The keys that are due or woken come first, to find out what they have. Then the queue is in its order.
   ORIEL_DETAIL_INLINE next_turn choose(ticks watermark) {
-    if (working_.any_before(watermark) && !(timers_bound_results_ && first_queued() < working_.first()))
+    if (working_.any_before(watermark) && (!timers_bound_results_ || working_.first() <= first_queued()))
       return {working_.take()};
     if (in_line_ == 0) return {resting_.any_before(watermark) ? resting_.take() : no_number};
     --in_line_;

@@ -202,7 +202,7 @@ class statistic_of final : public statistic {
   void append(void* total, const query_rows& rows) const override {
     if constexpr (folds) {
       subtotal held = std::move(at(total));  // a local can live in registers
-      detail::append_rows(held, plan_.leaf, listed_source<query_rows, plan_type>{{rows, &plan_.leaf}}, 0,
+      detail::append_rows(held, plan_.leaf, batch_source<query_rows, plan_type>{rows, &plan_.leaf}, 0,
                           rows.size);
       at(total) = std::move(held);
     } else {
