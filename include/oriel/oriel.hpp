@@ -45,7 +45,7 @@
 #include <oriel/input/zip.hpp>
 #include <oriel/interpolation/method.hpp>
 #include <oriel/live/keyed_stream.hpp>
-#include <oriel/live/moving.hpp>
+#include <oriel/live/make_moving.hpp>
 #include <oriel/live/stream.hpp>
 #include <oriel/protocol/aggregator.hpp>
 #include <oriel/protocol/engine.hpp>
