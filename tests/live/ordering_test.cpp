@@ -4,6 +4,7 @@
 #include <oriel/oriel.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -123,6 +124,36 @@ TEST_CASE("a key that expires has no empty window past its expiry, however far t
     CHECK(drain(sink) == lines{{1, 0, 10, 1}, {1, 10, 20, 0}, {1, 20, 30, 0}, {1, 30, 40, 0}});
     CHECK(bins.key_count() == 0);
   }
+}
+
+TEST_CASE("a key that is closed owes the same empty windows if the sink throws") {
+  recorder sink;
+  sink.fails_at = 0;
+  SECTION("erased") {
+    auto bins = make_keyed_stream<int, ticks, double>(tumbling(10).keep_empty(), count());
+    bins.push(1, 5, 1, sink);
+    CHECK_THROWS_AS(bins.erase(1, sink), sink_failure);
+    sink.fails_at.reset();
+    bins.advance_to(1000, sink);
+    CHECK(drain(sink) == lines{{1, 0, 10, 1}});
+  }
+  SECTION("expired after it was advanced") {
+    auto bins = counting_by_key({.per_key = true, .expire_after = 11}, tumbling(10).keep_empty());
+    bins.push(1, 5, 1, sink);
+    CHECK_THROWS_AS(bins.advance_to(1, 30, sink), sink_failure);
+    sink.fails_at = 0;
+    CHECK_THROWS_AS(bins.advance_to(60, sink), sink_failure);
+    sink.fails_at.reset();
+    bins.flush(sink);
+    CHECK(drain(sink) == lines{{1, 0, 10, 1}, {1, 10, 20, 0}, {1, 20, 30, 0}});
+  }
+}
+
+TEST_CASE("a first row is not believed at once, even near the first time that its type has") {
+  auto bins = make_stream<std::uint64_t, double>(lateness(5), tumbling(10), count());
+  const auto ignore = [](const auto&... /*result*/) {};
+  bins.push(40U, 1, ignore);
+  CHECK(bins.push(20U, 1, ignore) == arrival::accepted);
 }
 
 TEST_CASE("fixed windows of one tick that reach the end of time come once") {

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <utility>
+#include <vector>
 
 #include "support/choices.hpp"
 #include "support/expect.hpp"
@@ -106,6 +107,33 @@ TEST_CASE("a key whose only row was dropped keeps its place in the round after a
   restart(bins, fresh);
   CHECK(bins.push(1, 100, 1, sink) == arrival::too_early);
   CHECK(bins.push(2, 100, 1, sink) == arrival::accepted);
+}
+
+TEST_CASE("a restart after a sink has thrown changes neither the clocks nor the keys that are freed") {
+  const auto refuse = [](const auto&... /*result*/) { throw sink_failure(); };
+  for (const bool restarts : {false, true}) {
+    CAPTURE(restarts);
+    recorder sink;
+    const auto fresh_bins = make_keyed_stream<int, ticks, double>(lateness(3), tumbling(10), count());
+    auto bins = fresh_bins;
+    bins.push(1, 5, 1, sink);
+    CHECK_THROWS_AS(bins.advance_to(20, refuse), sink_failure);
+    if (restarts) restart(bins, fresh_bins);
+    bins.push(2, 50, 1, sink);
+    bins.push(3, 60, 1, sink);
+    CHECK(bins.push(4, 30, 1, sink) == arrival::late);
+
+    const auto fresh_frames = make_keyed_stream<int, ticks, double>(range::trailing(20), count());
+    auto frames = fresh_frames;
+    frames.push(1, 0, 1, sink);
+    frames.push(2, 10, 1, sink);
+    CHECK_THROWS_AS(frames.push(2, 25, 1, refuse), sink_failure);
+    if (restarts) restart(frames, fresh_frames);
+    CHECK_THROWS_AS(frames.push(1, 25, 1, refuse), sink_failure);
+    std::vector<int> keys;
+    frames.flush([&](int key, ticks /*time*/, std::size_t /*rows*/) { keys.push_back(key); });
+    CHECK(keys == std::vector{2, 2, 1});
+  }
 }
 
 TEST_CASE("overlapping windows by count are the same after a restart at every row") {

@@ -129,6 +129,17 @@ TEST_CASE("a window that never ends holds no rows, where its aggregators merge")
     CHECK(peak_of_one_key(make, 4000) <= peak_of_one_key(make, 400) + 1024);
 }
 
+TEST_CASE("a key whose windows are all too small holds none of their rows") {
+  const auto peak = [](int rows) {
+    auto stream = make_keyed_stream<int, ticks, double>(sliding(10).min_rows(20), count());
+    return use_of([&] {
+             for (int row = 0; row < rows; ++row) stream.push(0, row, 1, discard{});
+           })
+        .peak;
+  };
+  CHECK(peak(4000) <= peak(400) + 1024);
+}
+
 TEST_CASE("a grid holds no run of missing values") {
   check("every, linear", keyed(every(10), linear), keys::kept);
   check("at, linear", keyed(at(times{5, 15}), linear), keys::remembered);

@@ -344,6 +344,11 @@ TEST_CASE("a query's stream refuses a row that goes back, unless it has a latene
   strict.push(query_time(5s), 1, got);
   CHECK_THAT(refusal([&] { return strict.push(query_time(4s), 1, got); }, error_kind::unsorted),
              ContainsSubstring("lateness"));
+  auto keyed = asked.make_keyed_stream();
+  const auto ignore = [](const auto&... /*result*/) {};
+  keyed.push("known", query_time(5s), 1, ignore);
+  CHECK_THROWS_AS(keyed.push("new", query_time(4s), 1, ignore), error);
+  CHECK(keyed.key_count() == 1);
   query_stream dropping = asked.make_stream(lateness(0s));
   dropping.push(query_time(5s), 1, got);
   CHECK(dropping.push(query_time(4s), 1, got) == arrival::late);

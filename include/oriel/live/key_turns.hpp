@@ -55,11 +55,16 @@ class key_turns : public key_stages<Order, Windower> {
     }
   }
 
-  /// No more rows of this key will come. If one does, it starts a new key.
-  void close(key_number number) {
+  /// No more rows of this key will come. If one does, it starts a new key. It owes empty windows as far as
+  /// the stream has been advanced by now, or up to `until`.
+  void close(key_number number, [[maybe_unused]] ticks until = last_tick) {
     turns_.wake(number);
     keys.close(number);
-    if constexpr (has_fleet) fleet.forget(number);
+    if constexpr (has_fleet) {
+      fleet.forget(number);
+      ticks& advanced = keys[number].order.advanced;
+      advanced = larger(advanced, lesser(order.shared.advanced, until));
+    }
   }
 
   /// For a key whose windower has learnt of something by another way than `add`.
@@ -94,7 +99,7 @@ class key_turns : public key_stages<Order, Windower> {
   ORIEL_DETAIL_INLINE void close_silent_keys() {
     if (!order.allowed().expire_after) return;
     for (key_number number = 0; (number = fleet.take_silent(order.shared_clock())) != no_number;)
-      expiry_of(number) < order.shared_clock() ? close(number) : watch(number);
+      expiry_of(number) < order.shared_clock() ? close(number, expiry_of(number)) : watch(number);
   }
 
   std::conditional_t<keyed, scheduler, lone_scheduler> turns_;
@@ -130,9 +135,7 @@ class key_turns : public key_stages<Order, Windower> {
     progress now = order.progress_of(key.order);
     if (is_closing) [[unlikely]] {
       now.finished = true;
-      if constexpr (has_fleet) {
-        if (order.allowed().expire_after) now.advanced = lesser(now.advanced, expiry_of(number));
-      }
+      if constexpr (has_fleet) now.advanced = key.order.advanced;
     }
     auto take_result = [&](ticks start, ticks end, auto& results) ORIEL_DETAIL_INLINE_LAMBDA {
       if constexpr (has_gaps) {

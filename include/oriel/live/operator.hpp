@@ -61,6 +61,14 @@ class live_operator : public key_turns<Key, Order, Windower> {
     return outcome;
   }
 
+  /// Takes the turns that an exception has left, before a call changes anything. If the sink throws again,
+  /// the call's `change` is made all the same.
+  void catch_up(auto take, auto change) {
+    if (!turns_.has_turn_left()) return;
+    turns_.wake_due(order.shared.watermark);
+    detail::on_failure([&] { give(take); }, change);
+  }
+
   /// Takes some rows of a chunk from `row` on, as if one by one, and gives the end of those.
   template <class Chunk>
     requires(!keyed)
@@ -159,12 +167,11 @@ class live_operator : public key_turns<Key, Order, Windower> {
  private:
   static constexpr bool naps = keyed && !Order::reorders && tells_due<Windower> && definition_type::per_row;
 
-  /// The turns that are left come first, or the row might find a key that was to be freed. It is taken even
-  /// if the sink throws again.
+  /// The row might otherwise find a key that was to be freed.
   ORIEL_DETAIL_COLD arrival push_after_break(key_view_t<Key> key, ticks time, const row_type& value,
                                              auto take) {
     if (Order::reorders || order.shared.watermark <= time)
-      detail::on_failure([&] { give(take); }, [&] { add_seldom(key, time, value); });
+      catch_up(take, [&] { add_seldom(key, time, value); });
     const arrival outcome = add_seldom(key, time, value);
     if (has_work()) give(take);
     return outcome;
@@ -213,7 +220,7 @@ class live_operator : public key_turns<Key, Order, Windower> {
   }
 
   ORIEL_DETAIL_INLINE arrival add_out_of_order(key_view_t<Key> key, ticks time, const row_type& value) {
-    order.require_open();
+    order.require_fit(time);
     auto row = windower.definition().project(value);
     const key_number number = number_of(key);
     key_state& held = keys[number];

@@ -11,8 +11,11 @@
 //
 //   origin()                    where the window that is being taken begins, which lets a stream be migrated
 //   absorbs(time)               a row may be added ahead of the watermark, since its order does not matter
-//   due(now)                    after `add`, the time that the key waits for, or the first tick for a turn
+//   due(now)                    after `add` with no lateness: the time to wait for, or else the first tick
 //   answer(time, cells, take)   `add` and `advance` in one, if `answers_at_once()` says that no row waits
+//   add_run(chunk, row, end)    `add` for up to `run_length()` sorted rows, which `precompute` follows
+//   revise(watermark, ...)      takes a late row, whose revisions are due after `note_advance()`
+//   after_turn(number)          hears that a key's turn is over; the key's state comes last
 //
 // A result stays until `take` has returned, so one that a sink refuses is offered again. Results depend on
 // the rows alone: never on when `advance` is called, or how often.
@@ -39,7 +42,7 @@ struct progress {
 struct key_status {
   enum class kind : std::uint8_t {
     waiting,  // it has more to do once the watermark passes `time`
-    resting,  // the same, but that is only to let go of rows: it has no result until it has another
+    resting,  // the same, but that is only to let go of rows: no result comes before another row
     ready,    // it has a final result that ends at `time`, which is after `through`
     idle,  // a new state would do as well once the watermark passes `time`, or at once if that is the first
   };

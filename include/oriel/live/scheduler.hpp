@@ -54,6 +54,13 @@ class scheduler {
     while (by_advance_.any_before(time)) wake(by_advance_.take());
   }
 
+  /// Every key that can be freed then is, before any result is given. A restore has the same effect.
+  ORIEL_DETAIL_COLD void wake_due(ticks watermark) {
+    for (timers* const each : {&working_, &resting_}) {
+      while (each->any_before(watermark)) wake(each->take());
+    }
+  }
+
   [[nodiscard]] ORIEL_DETAIL_INLINE bool has_work(ticks watermark) const {
     return current_ != no_number || working_.first() < watermark || resting_.first() < watermark;
   }

@@ -14,7 +14,7 @@
 namespace oriel::detail {
 
 /// The greatest time of one key that is believed. Its first row, and a row far ahead, is believed only if the
-/// next is as far ahead; the clock then goes to the earlier of the two.
+/// next is as far ahead; the clock then goes to the earlier of the two, and on to the second if that is near.
 struct key_clock {
   ticks time = first_tick;
   ticks suspect = first_tick;  // the last row's time, if that was far ahead
@@ -24,7 +24,8 @@ struct key_clock {
   ORIEL_DETAIL_INLINE void see(ticks row, std::uint64_t reach) {
     time = larger(time, lesser(suspect, row));
     const std::uint64_t lead = distance(time, larger(time, row));
-    const std::uint64_t if_near = 0 - std::uint64_t{lead <= reach};
+    const std::uint64_t most = time != first_tick || reach == highest<std::uint64_t> ? reach : 0;
+    const std::uint64_t if_near = 0 - std::uint64_t{lead <= most};
     time = step_forward(time, lead & if_near);
     suspect = step_forward(first_tick, distance(first_tick, row) & ~if_near);
   }

@@ -51,6 +51,11 @@ class key_fleet {
     expiry_.set(key, last_tick);
   }
 
+  void transfer(auto& archive) {
+    round.transfer_quorum(archive);
+    archive(spares_idle_);
+  }
+
  private:
   ORIEL_DETAIL_INLINE void wake_idle(scheduler& turns) {
     if (!std::exchange(has_idle_, false)) return;

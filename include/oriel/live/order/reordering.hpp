@@ -68,6 +68,13 @@ class reordering : public gate {
     return {larger(key.watermark, shared.watermark), shared.finished, larger(key.advanced, shared.advanced)};
   }
 
+  /// Throws for a row that is an error, before anything has changed.
+  ORIEL_DETAIL_INLINE void require_fit(ticks time) const {
+    require_open();
+    if (time < shared.watermark && !allowed_.is_given) [[unlikely]]
+      detail::fail_unsorted<typename Layout::time_type>(time, shared.watermark);
+  }
+
   /// Says what becomes of a row, and moves `time` if it is adjusted. It counts nothing.
   ORIEL_DETAIL_INLINE arrival judge(const state& key, ticks& time) const {
     const ticks watermark = progress_of(key).watermark;
@@ -206,7 +213,6 @@ class reordering : public gate {
   /// A row whose window would have a bound past an end of the time type is dropped too.
   ORIEL_DETAIL_NOINLINE arrival judge_stray(ticks watermark, ticks& time) const {
     if (time >= watermark) return time < reportable.from ? arrival::late : arrival::too_early;
-    if (!allowed_.is_given) detail::fail_unsorted<typename Layout::time_type>(time, watermark);
     if (allowed_.revise_for && time >= saturating_add(watermark, -*allowed_.revise_for) &&
         reportable.holds(time))
       return arrival::revised;

@@ -118,7 +118,7 @@ void transfer_operator(live_operator<Key, Order, Windower>& live, Archive& archi
   archive(live.windower.skipped_windows);
   detail::lateness_part(live.order, archive, [&] {
     if constexpr (Order::reorders) live.order.transfer_clock(archive);
-    if constexpr (Order::reorders && !std::same_as<Key, no_key>) live.fleet.round.transfer_quorum(archive);
+    if constexpr (Order::reorders && !std::same_as<Key, no_key>) live.fleet.transfer(archive);
   });
   detail::transfer_forgotten(live, archive);
   if constexpr (std::same_as<Key, no_key>) {

@@ -84,6 +84,8 @@ class cursor_windower {
       return last;
     } else {
       const bool waits = !ask(key, rows) && status.is == key_status::kind::waiting;
+      // A cursor may pass over windows, and a key that has no result may never have a turn.
+      if constexpr (!Definition::per_row) key.drop_passed(definition_);
       return waits && status.advance == last_tick ? status.time : first_tick;
     }
   }
