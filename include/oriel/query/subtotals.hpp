@@ -83,7 +83,7 @@ class subtotals {
  private:
   subtotals(const statistic_slots& slots, const subtotals* model) : subtotals() {
     slots_ = &slots;
-    block_.reset(new subtotal_word[slots.words]());
+    block_ = std::make_unique<subtotal_word[]>(slots.words);
     if (model != nullptr) std::memcpy(block_.get(), model->block_.get(), slots.words * sizeof(subtotal_word));
     for (const std::size_t slot : slots.owning) {
       slots.all[slot].of->construct(at(slot), model == nullptr ? nullptr : model->at(slot));
