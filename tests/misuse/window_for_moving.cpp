@@ -1,6 +1,6 @@
 // error: make_moving takes a rows:: or range:: frame; for a window, use make_stream
 #include <oriel/aggregator/count.hpp>
-#include <oriel/live/moving.hpp>
+#include <oriel/live/make_moving.hpp>
 #include <oriel/window/hopping.hpp>
 
 using namespace oriel;

@@ -129,6 +129,6 @@ def test_bad_words_are_refused_before_the_job_runs(arguments, kind, message):
 
 def test_a_time_that_one_side_cannot_hold_is_refused():
     with pytest.raises(OrielError, match="years 1678 to 2261"):
-        run_on(Query("rows:3", "avg"), utc(9999, 1, 1))
+        run_on(Query("range:3s", "avg"), utc(9999, 1, 1))
     with pytest.raises(OrielError, match="whole microseconds"):
         run_on(Query("tumbling:1500ns", "avg"), utc(1970, 1, 1))
