@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <oriel/engine/source.hpp>
+#include <oriel/protocol/frames.hpp>
 #include <oriel/tuned/door.hpp>
 #include <oriel/tuned/percentile_work.hpp>
 #include <utility>
