@@ -72,8 +72,8 @@ struct watermarks {
     own_clock& clock = own(kept.key);
     // A clock at the start of time is as good as none.
     const auto is_far = [&] {
-      return allowed.lateness > 0 &&
-             kept.time - std::max<wide>(clock.time, oracle::earliest) > 10 * wide{allowed.lateness} &&
+      const wide reach = clock.time > oracle::earliest ? 10 * wide{allowed.lateness} : 0;
+      return allowed.lateness > 0 && kept.time - std::max<wide>(clock.time, oracle::earliest) > reach &&
              10 * wide{allowed.lateness} < 2 * wide{oracle::latest};
     };
     if (is_far()) clock.time = std::max(clock.time, std::min<wide>(clock.suspect, kept.time));
