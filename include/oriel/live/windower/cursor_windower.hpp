@@ -178,6 +178,8 @@ class cursor_windower {
           [&] { pass(key); });
       take(window.start, time, found);
       pass(key);
+      // Each window of a long gap would otherwise search all its panes for the sample before.
+      if constexpr (paned && Definition::reads_signal) key.drop_passed(definition_);
     }
     key.drop_passed(definition_);
     if (status.is == key_status::kind::idle) return rest(key);
