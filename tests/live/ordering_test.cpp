@@ -137,6 +137,21 @@ TEST_CASE("a key that is closed owes the same empty windows if the sink throws")
     bins.advance_to(1000, sink);
     CHECK(drain(sink) == lines{{1, 0, 10, 1}});
   }
+  SECTION("erased, and it throws again, with a restart between") {
+    const auto fresh = make_keyed_stream<int, ticks, double>(tumbling(10).keep_empty(), count());
+    auto bins = fresh;
+    bins.push(1, 5, 1, sink);
+    CHECK_THROWS_AS(bins.erase(1, sink), sink_failure);
+    sink.fails_at = 0;
+    CHECK_THROWS_AS(bins.advance_to(500, sink), sink_failure);
+    sink.fails_at.reset();
+    auto again = fresh;
+    restore(again, save(bins));
+    for (auto* each : {&bins, &again}) {
+      each->advance_to(1000, sink);
+      CHECK(drain(sink) == lines{{1, 0, 10, 1}});
+    }
+  }
   SECTION("expired after it was advanced") {
     auto bins = counting_by_key({.per_key = true, .expire_after = 11}, tumbling(10).keep_empty());
     bins.push(1, 5, 1, sink);
@@ -154,6 +169,32 @@ TEST_CASE("a first row is not believed at once, even near the first time that it
   const auto ignore = [](const auto&... /*result*/) {};
   bins.push(40U, 1, ignore);
   CHECK(bins.push(20U, 1, ignore) == arrival::accepted);
+}
+
+TEST_CASE("keys that tie at the first time that its type has come in order of appearance") {
+  std::vector<int> order;
+  const auto sink = [&](int key, std::uint64_t, std::size_t) { order.push_back(key); };
+  auto frames = make_keyed_stream<int, std::uint64_t, double>(lateness(5), range::trailing(10), count());
+  for (const int key : {1, 2, 3, 2, 1}) frames.push(key, 0U, 1, sink);
+  frames.advance_to(100U, sink);
+  CHECK(order == std::vector{1, 1, 2, 2, 3});
+}
+
+TEST_CASE("a row that still waits shows that the points and empty windows before it are owed") {
+  const auto given_by_push = [](auto stream) {
+    lines given;
+    for (const ticks time : {0, 1, 2, 40, 41, 50}) {
+      numbers& firsts = given.emplace_back();
+      stream.push(time, 1, [&](ticks first, const auto&... /*rest*/) {
+        firsts.push_back(static_cast<double>(first));
+      });
+    }
+    return given;
+  };
+  CHECK(given_by_push(make_stream<ticks, double>(lateness(15), every(10), fill_forward)) ==
+        lines{{}, {}, {}, {0, 10, 20}, {}, {30}});
+  CHECK(given_by_push(counting({.lateness = 15}, tumbling(10).keep_empty())) ==
+        lines{{}, {}, {}, {0, 10}, {}, {20}});
 }
 
 TEST_CASE("fixed windows of one tick that reach the end of time come once") {

@@ -334,7 +334,8 @@ class live_trial {
 
   /// Whether nothing at or after the watermark can change the result, once `settled` rows are in order.
   [[nodiscard]] bool is_due(const oracle::window& window, std::size_t index,
-                            const oracle::time_column& instants, wide mark, std::size_t settled) const {
+                            const oracle::time_column& instants, wide mark, std::size_t settled,
+                            wide newest) const {
     const oracle::layout& plan = given_.plan;
     if (plan.kind == shape::rows) {
       return plan.high && index + wide{std::max<ticks>(*plan.high, 0)} < settled;
@@ -344,8 +345,7 @@ class live_trial {
              mark >= wide{instants[index]} + plan.high.value_or(0) + (plan.open_end ? 0 : 1);
     }
     if (plan.is_grid()) {
-      return mark > window.end && settled > 0 &&
-             (plan.kind == shape::at || instants[settled - 1] >= window.end);
+      return mark > window.end && settled > 0 && (plan.kind == shape::at || newest >= window.end);
     }
     if (plan.follows_rows()) {
       return window.last < settled ||
@@ -381,8 +381,11 @@ class live_trial {
       }
       const wide mark = then.marks.of(key);
       std::size_t settled = 0;
+      wide newest = watermarks::never;
       for (std::size_t index = 0; index < then.kept; ++index) {
-        settled += given_.rows[index].key == key && given_.rows[index].time <= mark ? 1U : 0U;
+        if (given_.rows[index].key != key) continue;
+        settled += given_.rows[index].time <= mark ? 1U : 0U;
+        newest = std::max<wide>(newest, given_.rows[index].time);
       }
       std::size_t next = emitted;
       while (!given_.plan.is_frame() && !given_.plan.is_grid() && next < windows.size() &&
@@ -391,7 +394,7 @@ class live_trial {
       }
       // A watermark at the start of time is as good as none.
       if (mark > oracle::earliest && next < windows.size() &&
-          is_due(windows[next], next, rows.times, mark, settled) &&
+          is_due(windows[next], next, rows.times, mark, settled, newest) &&
           (!has_signal || is_signal_due(windows[next].end, rows, mark, settled))) {
         fault_ = "key " + std::to_string(key) + ": result " + std::to_string(next) +
                  " was due at watermark " + std::to_string(oracle::cut(mark));

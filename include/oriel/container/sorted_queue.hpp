@@ -19,6 +19,10 @@ class sorted_queue {
   /// The first item and the last are always in the ring.
   [[nodiscard]] bool empty() const { return in_order_.empty(); }
   [[nodiscard]] std::size_t size() const { return in_order_.size() + (strays_ ? strays_->heap.size() : 0); }
+  /// True before it must grow, and now and then as it fills.
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool is_filling() const {
+    return in_order_.size() == in_order_.capacity() || size() % longest_shift == 0;
+  }
   [[nodiscard]] const T& back() const { return in_order_.back(); }
   [[nodiscard]] ORIEL_DETAIL_INLINE const T& front() const { return in_order_.front(); }
 

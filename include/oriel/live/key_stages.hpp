@@ -45,25 +45,28 @@ struct key_stages {
   struct kept_row {
     bool needs_turn = false;
     bool replaces = false;
+    ticks due = last_tick;  // else it needs one once the watermark passes this time
   };
 
-  /// For a row that is not behind its watermark. The windower gets the rows that need wait no longer, and
-  /// then this one, unless it must wait.
+  /// For a row that is not behind its watermark. It goes to the windower, unless it must wait.
   ORIEL_DETAIL_INLINE kept_row keep(key_state& key, ticks time, auto row) {
     const progress now = order.progress_of(key.order);
-    // An earlier row on which the windower throws must not take this one with it.
-    const bool has_changed =
-        order.can_release(key.order, now) &&
-        detail::on_failure([&]() ORIEL_DETAIL_INLINE_LAMBDA { return release(key, now); },
-                           [&] {
-                             order.count(order.hold(key.order, time, std::move(row)) ? arrival::duplicate
-                                                                                     : arrival::accepted);
-                           });
-    kept_row kept{has_changed || key.order.due < now.watermark};
-    if (!order.is_unique() && (absorbs(key, time) || time <= now.watermark)) {
+    kept_row kept{key.order.due < now.watermark};
+    // Rows are left for the key's next turn, unless they pile up or the order of additions could show it.
+    if (absorbs_early_rows<Windower> || (!definition_type::per_row && key.order.waiting.is_filling())) {
+      // An earlier row on which the windower throws must not take this one with it.
+      kept.needs_turn |= detail::on_failure(
+          [&]() ORIEL_DETAIL_INLINE_LAMBDA { return release(key, now); },
+          [&] {
+            order.count(order.hold(key.order, time, std::move(row)) ? arrival::duplicate : arrival::accepted);
+          });
+    }
+    if (!order.is_unique() && (absorbs(key, time) || (time <= now.watermark && key.order.waiting.empty()))) {
       kept.needs_turn |= windower.add(key.windows, time, std::move(row));
     } else {
       kept.replaces = order.hold(key.order, time, std::move(row));
+      if (key.order.wants_rows) kept.due = order.release_time(key.order);
+      kept.needs_turn |= key.order.wants_waiting || kept.due < now.watermark;
     }
     return kept;
   }
@@ -97,19 +100,20 @@ struct key_stages {
     commit();
   }
 
-  /// Calls `take` with the key's final results that end by `through`, and gives what it then waits for.
-  ORIEL_DETAIL_INLINE key_status advance(key_state& key, const progress& now, ticks through, auto& take) {
+  /// Calls `take` with the key's final results whose ends are in `ends`, and gives what it then waits for.
+  ORIEL_DETAIL_INLINE key_status advance(key_state& key, progress now, tick_range ends, auto& take) {
     if constexpr (Order::reorders) {
       release(key, now);
-      return order.amend(key.order, windower.advance(key.windows, now, through, take));
+      now.waiting = order.waiting_times(key.order);
+      return order.amend(key.order, windower.advance(key.windows, now, ends, take));
     } else {
-      return windower.advance(key.windows, now, through, take);
+      return windower.advance(key.windows, now, ends, take);
     }
   }
 
   /// No result from the rows that the key holds will end before this time.
   [[nodiscard]] ORIEL_DETAIL_INLINE ticks earliest_result(const key_state& key) const {
-    return lesser(windower.earliest_result(key.windows), order.earliest_row(key.order));
+    return lesser(windower.earliest_result(key.windows), order.waiting_times(key.order).from);
   }
 
  private:

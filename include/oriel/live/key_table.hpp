@@ -108,16 +108,21 @@ class key_table {
 template <class State>
 class key_table<no_key, State> {
  public:
-  constexpr explicit key_table(State state) : state_(std::move(state)) {}
+  struct entry {
+    holder<State> state;
+  };
+
+  constexpr explicit key_table(State state) : entry_{{std::move(state)}} {}
 
   static constexpr key_number end() { return 1; }
   static constexpr key_number find(no_key /*key*/) { return 0; }
   static no_key key_of(key_number /*number*/) { return {}; }
-  State& operator[](key_number /*number*/) { return state_; }
-  const State& operator[](key_number /*number*/) const { return state_; }
+  entry& entry_of(key_number /*number*/) { return entry_; }
+  State& operator[](key_number /*number*/) { return *entry_.state; }
+  const State& operator[](key_number /*number*/) const { return *entry_.state; }
 
  private:
-  State state_;
+  entry entry_;
 };
 
 }  // namespace oriel::detail

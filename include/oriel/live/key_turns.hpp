@@ -31,6 +31,7 @@ class key_turns : public key_stages<Order, Windower> {
   key_table<Key, key_state> keys;
   [[no_unique_address]] std::conditional_t<has_fleet, key_fleet, nothing<0>> fleet;
   [[no_unique_address]] std::conditional_t<has_gaps, gap_table, nothing<2>> gaps;
+  [[no_unique_address]] std::conditional_t<keyed, heap_array<ticks>, nothing<3>> owed_until;  // see `close`
 
   constexpr key_turns(Order given_order, Windower given_windower)
       : stages(std::move(given_order), std::move(given_windower)),
@@ -57,13 +58,14 @@ class key_turns : public key_stages<Order, Windower> {
 
   /// No more rows of this key will come. If one does, it starts a new key. It owes empty windows as far as
   /// the stream has been advanced by now, or up to `until`.
-  void close(key_number number, [[maybe_unused]] ticks until = last_tick) {
+  void close(key_number number, ticks until = last_tick) {
     turns_.wake(number);
+    owed_until.grow_to_at_least(std::size_t{number} + 1);
+    owed_until[number] = lesser(order.shared.advanced, until);
     keys.close(number);
     if constexpr (has_fleet) {
       fleet.forget(number);
-      ticks& advanced = keys[number].order.advanced;
-      advanced = larger(advanced, lesser(order.shared.advanced, until));
+      owed_until[number] = larger(owed_until[number], keys[number].order.advanced);
     }
   }
 
@@ -77,22 +79,20 @@ class key_turns : public key_stages<Order, Windower> {
   ORIEL_DETAIL_NOINLINE void give(Take take) {
     do {
       const next_turn turn = turns_.next(order.shared.watermark);
-      bool is_closing = false;
+      if (turn.key == no_number) return;
+      auto& entry = keys.entry_of(turn.key);
       if constexpr (keyed) {
-        if (turn.key == no_number) return;
-        auto& entry = keys.entry_of(turn.key);
         if (turn.was_queued) entry.is_queued = false;
         if (entry.is_vacant || entry.is_queued) continue;
-        is_closing = entry.is_closing;
       }
-      take_turn(turn.key, is_closing, turn.last_end, take);
+      take_turn(turn.key, entry, turn.ends, take);
     } while (turns_.done(order.shared.watermark));
   }
 
  protected:
   /// The scheduler is told when a key's results can begin only where that is cheap: for frames.
   ORIEL_DETAIL_INLINE ticks earliest_frame(const key_state& key) const {
-    return keyed && definition_type::per_row ? stages::earliest_result(key) : first_tick;
+    return keyed && definition_type::per_row ? windower.earliest_result(key.windows) : first_tick;
   }
 
   /// A row does not move its key's timer, so one that fires may only need setting again.
@@ -130,12 +130,12 @@ class key_turns : public key_stages<Order, Windower> {
     return number;
   }
 
-  ORIEL_DETAIL_INLINE void take_turn(key_number number, bool is_closing, ticks through, auto& take) {
-    key_state& key = keys[number];
+  ORIEL_DETAIL_INLINE void take_turn(key_number number, auto& entry, tick_range ends, auto& take) {
+    key_state& key = *entry.state;
     progress now = order.progress_of(key.order);
-    if (is_closing) [[unlikely]] {
-      now.finished = true;
-      if constexpr (has_fleet) now.advanced = key.order.advanced;
+    if constexpr (keyed) {
+      if (entry.is_closing) [[unlikely]]
+        now = {now.watermark, true, owed_until[number]};
     }
     auto take_result = [&](ticks start, ticks end, auto& results) ORIEL_DETAIL_INLINE_LAMBDA {
       if constexpr (has_gaps) {
@@ -146,11 +146,11 @@ class key_turns : public key_stages<Order, Windower> {
     };
     bool is_known = true;  // else every row of it has been dropped
     if constexpr (has_fleet) is_known = key.order.is_known;
-    const key_status status = is_known ? stages::advance(key, now, through, take_result)
+    const key_status status = is_known ? stages::advance(key, now, ends, take_result)
                                        : key_status{key_status::kind::idle, first_tick};
     if constexpr (requires { windower.after_turn(number, key.windows); })
       windower.after_turn(number, key.windows);
-    file(number, key, status, now.finished);
+    file(number, entry, status, now.finished);
   }
 
   ORIEL_DETAIL_COLD void hide_incomplete(key_number number, ticks start, ticks end, auto& results) {
@@ -160,19 +160,19 @@ class key_turns : public key_stages<Order, Windower> {
   }
 
   /// Tells the scheduler what a key waits for, or frees the key.
-  ORIEL_DETAIL_INLINE void file(key_number number, const key_state& key, const key_status& status,
+  ORIEL_DETAIL_INLINE void file(key_number number, auto& entry, const key_status& status,
                                 [[maybe_unused]] bool finished) {
     if constexpr (keyed) {
       if (status.is == key_status::kind::ready) {
-        turns_.queue(number, keys.entry_of(number).appearance, status.time);
-        keys.entry_of(number).is_queued = true;
+        turns_.queue(number, entry.appearance, status.time);
+        entry.is_queued = true;
         return;
       }
       const bool is_idle = status.is == key_status::kind::idle;
       if (finished || (is_idle && (status.time == first_tick || status.time < order.shared.watermark)))
         return free(number, finished);
     }
-    turns_.file(number, status, earliest_frame(key));
+    turns_.file(number, status, earliest_frame(*entry.state));
   }
 
   ORIEL_DETAIL_NOINLINE void free(key_number number, [[maybe_unused]] bool finished) {

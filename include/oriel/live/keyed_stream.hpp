@@ -19,6 +19,7 @@ class keyed_stream : public stream_base<Operator> {
 
  public:
   using key_type = Key;
+  using base::advance_to;
   using base::base;
   using base::peek;
   using typename base::row_type;
@@ -44,13 +45,6 @@ class keyed_stream : public stream_base<Operator> {
       ++key;
       ++time;
     }
-  }
-
-  /// Promises that no row before `time` will come. A key that was erased must not be advanced with the rest.
-  template <class Sink>
-  void advance_to(time_argument<time_type> time, Sink&& sink) {
-    operator_.catch_up(base::deliver_to(sink), [&] { operator_.advance_to(to_ticks(time.time)); });
-    base::advance_to(time, sink);
   }
 
   /// Promises for one key that no row before `time` will come. It needs `per_key`.

@@ -61,14 +61,6 @@ class live_operator : public key_turns<Key, Order, Windower> {
     return outcome;
   }
 
-  /// Takes the turns that an exception has left, before a call changes anything. If the sink throws again,
-  /// the call's `change` is made all the same.
-  void catch_up(auto take, auto change) {
-    if (!turns_.has_turn_left()) return;
-    turns_.wake_due(order.shared.watermark);
-    detail::on_failure([&] { give(take); }, change);
-  }
-
   /// Takes some rows of a chunk from `row` on, as if one by one, and gives the end of those.
   template <class Chunk>
     requires(!keyed)
@@ -167,11 +159,14 @@ class live_operator : public key_turns<Key, Order, Windower> {
  private:
   static constexpr bool naps = keyed && !Order::reorders && tells_due<Windower> && definition_type::per_row;
 
-  /// The row might otherwise find a key that was to be freed.
+  /// Takes the turns that an exception has left, or the row might find a key that was to be freed. If the
+  /// sink throws again, the row is taken all the same.
   ORIEL_DETAIL_COLD arrival push_after_break(key_view_t<Key> key, ticks time, const row_type& value,
                                              auto take) {
-    if (Order::reorders || order.shared.watermark <= time)
-      catch_up(take, [&] { add_seldom(key, time, value); });
+    if (Order::reorders || order.shared.watermark <= time) {
+      turns_.wake_due(order.shared.watermark);
+      detail::on_failure([&] { give(take); }, [&] { add_seldom(key, time, value); });
+    }
     const arrival outcome = add_seldom(key, time, value);
     if (has_work()) give(take);
     return outcome;
@@ -229,6 +224,7 @@ class live_operator : public key_turns<Key, Order, Windower> {
     }
     arrival outcome = order.judge(held.order, time);
     if (outcome == arrival::accepted || outcome == arrival::adjusted) [[likely]] {
+      if (outcome == arrival::adjusted) time = order.progress_of(held.order).watermark;
       order.see(held.order, time);
       note_sample(number, time, row);
       watch(number);
@@ -237,8 +233,8 @@ class live_operator : public key_turns<Key, Order, Windower> {
           [&] { turns_.wake(number); });
       if (kept.needs_turn) {
         turns_.wake(number);
-      } else if (held.order.wants_rows && !held.order.waiting.empty()) {
-        turns_.file_sooner(number, order.release_time(held.order), earliest_frame(held));
+      } else if (kept.due != last_tick) {
+        turns_.file_sooner(number, kept.due);
       }
       outcome = order.count(kept.replaces ? arrival::duplicate : outcome);
     } else {

@@ -4,7 +4,7 @@
 // What it holds for a key is a `state`, which `start()` makes. Its members take that state first:
 //
 //   add(time, cells)            takes a row, and gives whether the key's `status` may have changed
-//   advance(now, through, take) calls take(start, end, results) for each final result that ends by `through`
+//   advance(now, ends, take)    calls take(start, end, results) for each final result whose end is in `ends`
 //   earliest_result()           no result from the rows that it holds will end before this time
 //
 // These are optional:
@@ -26,11 +26,14 @@
 
 namespace oriel::detail {
 
+inline constexpr tick_range no_times{last_tick, first_tick};
+
 /// What is known of the rows still to come for one key.
 struct progress {
-  ticks watermark = first_tick;  // none is before this time
-  bool finished = false;         // there are none
-  ticks advanced = first_tick;   // as far as `advance_to` has said so
+  ticks watermark = first_tick;   // none is before this time
+  bool finished = false;          // there are none
+  ticks advanced = first_tick;    // as far as `advance_to` has said so
+  tick_range waiting = no_times;  // the first and last of those that have come, and wait for the watermark
 
   [[nodiscard]] bool settles(ticks time) const { return time < watermark || finished; }
   [[nodiscard]] progress held_at(ticks time) const {
@@ -42,15 +45,15 @@ struct progress {
 struct key_status {
   enum class kind : std::uint8_t {
     waiting,  // it has more to do once the watermark passes `time`
-    resting,  // the same, but that is only to let go of rows: no result comes before another row
-    ready,    // it has a final result that ends at `time`, which is after `through`
+    ready,    // it has a final result that ends at `time`, which is not in `ends`
     idle,  // a new state would do as well once the watermark passes `time`, or at once if that is the first
   };
 
   kind is = kind::waiting;
   ticks time = last_tick;
-  ticks advance = last_tick;  // it also has more to do once `advance_to` passes this
-  bool wants_rows = true;     // its next row may bring a result before `time`
+  ticks advance = last_tick;   // it also has more to do once `advance_to` passes this
+  bool wants_rows = true;      // its next row may bring a result before `time`
+  bool wants_waiting = false;  // so may one that still waits for the watermark
 };
 
 /// Where the window whose result is being given begins.
@@ -59,7 +62,5 @@ struct window_origin {
   std::uint64_t first_row = highest<std::uint64_t>;  // of a frame: its first row,
   std::uint64_t own_row = 0;                         // and the one that it is for
 };
-
-inline constexpr tick_range no_times{last_tick, first_tick};
 
 }  // namespace oriel::detail

@@ -14,8 +14,8 @@ namespace oriel::detail {
 /// Whose turn it is; `no_number` once all work is done.
 struct next_turn {
   key_number key = no_number;
+  tick_range ends = no_times;  // it may give the results that end at these times
   bool was_queued = false;
-  ticks last_end = first_tick;  // it may give the results that end by this time
 };
 
 /// A key has a turn when it is woken, or when a time that it waits for has passed. Results must come in order
@@ -36,7 +36,7 @@ class scheduler {
 
   /// For a key that waits only for the watermark to move. One at a time does so without a timer.
   ORIEL_DETAIL_INLINE void nap(key_number key, ticks watermark) {
-    if (napping_at_ == watermark && napping_ != key) working_.lower(napping_, watermark);
+    if (napping_at_ == watermark && napping_ != key) by_watermark_.lower(napping_, watermark);
     napping_ = key;
     napping_at_ = watermark;
   }
@@ -48,38 +48,33 @@ class scheduler {
     wake(napping_);
   }
 
-  /// Wakes the keys that wait for `advance_to` to come this far.
+  /// Wakes the keys that wait for `advance_to` to come this far. The first tick stands for any such call.
   void advance_to(ticks time) {
     end_nap(time);
-    while (by_advance_.any_before(time)) wake(by_advance_.take());
-  }
-
-  /// Every key that can be freed then is, before any result is given. A restore has the same effect.
-  ORIEL_DETAIL_COLD void wake_due(ticks watermark) {
-    for (timers* const each : {&working_, &resting_}) {
-      while (each->any_before(watermark)) wake(each->take());
-    }
+    while (by_advance_.any_before(larger(time, first_tick + 1))) wake(by_advance_.take());
   }
 
   [[nodiscard]] ORIEL_DETAIL_INLINE bool has_work(ticks watermark) const {
-    return current_ != no_number || working_.first() < watermark || resting_.first() < watermark;
+    return current_ != no_number || by_watermark_.first() < watermark;
   }
 
   /// Between calls, only after an exception or a restore.
   [[nodiscard]] bool has_turn_left() const { return current_ != no_number; }
 
+  /// Every key that can be freed then is, before any result is given. A restore has the same effect.
+  ORIEL_DETAIL_COLD void wake_due(ticks watermark) {
+    while (by_watermark_.any_before(watermark)) wake(by_watermark_.take());
+  }
+
   ORIEL_DETAIL_INLINE next_turn next(ticks watermark) {
-    next_turn turn{current_};
-    if (current_ == no_number) {
-      turn = choose(watermark);
-      current_ = turn.key;
-    }
-    const bool is_another_due = working_.any_before(watermark);
+    next_turn turn = current_ == no_number ? choose(watermark) : next_turn{current_};
+    current_ = turn.key;
+    const bool is_another_due = by_watermark_.any_before(watermark);
     if (!is_another_due && in_line_ == 0) {
-      turn.last_end = last_tick;
+      turn.ends = {};
     } else if (woken_.empty() && (timers_bound_results_ || !is_another_due)) {
-      const ticks next_end = lesser(is_another_due ? working_.first() : last_tick, first_queued());
-      turn.last_end = larger(turn.last_end, larger(next_end, first_tick + 1) - 1);
+      const ticks next_end = lesser(is_another_due ? by_watermark_.first() : last_tick, first_queued());
+      if (next_end != first_tick) turn.ends = {.through = larger(turn.ends.through, next_end - 1)};
     }
     return turn;
   }
@@ -98,30 +93,20 @@ class scheduler {
 
   /// For a key that has none yet. None of its results will end before `earliest`.
   ORIEL_DETAIL_INLINE void file(key_number key, const key_status& status, ticks earliest) {
-    if (status.is == key_status::kind::waiting) {
-      if (earliest < status.time && status.time != last_tick) timers_bound_results_ = false;
-      working_.set(key, status.time);
-    } else {
-      working_.cancel(key);
-      resting_.set(key, status.time);
-    }
+    if (earliest < status.time) timers_bound_results_ = false;
+    by_watermark_.set(key, status.time);
     if (status.advance != last_tick) by_advance_.lower(key, status.advance);
   }
 
-  /// For a key whose row at about this time, or later, may bring a result that ends no earlier than
-  /// `earliest`.
-  ORIEL_DETAIL_INLINE void file_sooner(key_number key, ticks time, ticks earliest) {
-    if (earliest < time) timers_bound_results_ = false;
-    working_.lower(key, time);
-  }
+  /// For a key whose row at about this time may bring one.
+  ORIEL_DETAIL_INLINE void file_sooner(key_number key, ticks time) { by_watermark_.lower(key, time); }
 
   ORIEL_DETAIL_INLINE void forget(key_number key) {
-    working_.cancel(key);
-    resting_.cancel(key);
+    by_watermark_.cancel(key);
     by_advance_.cancel(key);
   }
 
-  void reserve(std::size_t keys) { working_.reserve(keys); }
+  void reserve(std::size_t keys) { by_watermark_.reserve(keys); }
 
  private:
   struct queued_key {
@@ -145,22 +130,22 @@ class scheduler {
 
   /// The keys that are due or woken come first, to find out what they have. Then the queue is in its order.
   ORIEL_DETAIL_INLINE next_turn choose(ticks watermark) {
-    if (working_.any_before(watermark) && (!timers_bound_results_ || working_.first() <= first_queued()))
-      return {working_.take()};
-    if (in_line_ == 0) return {resting_.any_before(watermark) ? resting_.take() : no_number};
+    if (by_watermark_.any_before(watermark) &&
+        (!timers_bound_results_ || by_watermark_.first() <= first_queued()))
+      return {by_watermark_.take()};
+    if (in_line_ == 0) return {};
     --in_line_;
     if (!woken_.empty()) return {woken_.take()};
     const queued_key first = queued_.take();
-    return {first.key, true, first.end};
+    return {first.key, {.through = first.end}, true};
   }
 
   key_number current_ = no_number;  // between calls, it is none only if no key is in line
   key_number napping_ = 0;
   ticks napping_at_ = last_tick;
   std::size_t in_line_ = 0;           // how many keys are woken or queued
-  bool timers_bound_results_ = true;  // no key's result ends before its time in `working_`
-  timers working_;                    // by the watermark, of keys that may then have a result
-  timers resting_;                    // the same, of keys that may then only let go of rows, or be freed
+  bool timers_bound_results_ = true;  // no key's result ends before its time in `by_watermark_`
+  timers by_watermark_;
   timers by_advance_;
   ring<key_number> woken_;
   sorted_queue<queued_key> queued_;
@@ -175,18 +160,14 @@ class lone_scheduler {
 
   next_turn next(ticks /*watermark*/) {
     is_woken_ = true;
-    return {0, false, last_tick};
+    return {0, {}};
   }
-
-  bool done(ticks watermark) {
-    is_woken_ = false;
-    return has_work(watermark);
-  }
+  bool done(ticks /*watermark*/) { return is_woken_ = false; }
 
   void file(key_number /*key*/, const key_status& status, ticks /*earliest*/) {
     due_ = status.is == key_status::kind::idle ? last_tick : status.time;
   }
-  void file_sooner(key_number /*key*/, ticks time, ticks /*earliest*/) { due_ = lesser(due_, time); }
+  void file_sooner(key_number /*key*/, ticks time) { due_ = lesser(due_, time); }
 
  private:
   ticks due_ = last_tick;

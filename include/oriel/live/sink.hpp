@@ -1,13 +1,14 @@
 // How a result reaches a sink.
 #pragma once
 
-#include <concepts>
+#include <cstddef>
 #include <oriel/core/invoke.hpp>
 #include <oriel/core/key.hpp>
 #include <oriel/core/time.hpp>
 #include <oriel/protocol/cursor.hpp>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 
 namespace oriel::detail {
 
@@ -42,34 +43,27 @@ template <class Definition, class Sink>
 struct delivery {
   Sink* sink;
 
-  template <class Key>
-  ORIEL_DETAIL_INLINE void operator()(const Key& key, ticks start, ticks end, const auto& results) const {
-    std::apply(
-        [&](const auto&... each) ORIEL_DETAIL_INLINE_LAMBDA {
-          if constexpr (std::same_as<Key, no_key>) {
-            call(start, end, [&](const auto&... times) { send<false>(times..., each...); });
-          } else {
-            call(start, end, [&](const auto&... times) { send<true>(key, times..., each...); });
-          }
-        },
-        results);
+  template <class Key, class... Results>
+  ORIEL_DETAIL_INLINE void operator()(const Key& key, ticks start, ticks end,
+                                      const std::tuple<Results...>& results) const {
+    [&]<std::size_t... I>(std::index_sequence<I...>) ORIEL_DETAIL_INLINE_LAMBDA {
+      if constexpr (has_bounds) {
+        send(key, from_ticks<time>(start), from_ticks<time>(end), std::get<I>(results)...);
+      } else {
+        send(key, from_ticks<time>(end), std::get<I>(results)...);
+      }
+    }(std::index_sequence_for<Results...>{});
   }
 
  private:
+  using time = typename Definition::time_type;
   static constexpr bool has_bounds = Definition::kind == policy_kind::window;
 
-  template <bool Keyed>
-  ORIEL_DETAIL_INLINE void send(const auto&... arguments) const {
-    detail::call_sink<has_bounds, Keyed>(*sink, arguments...);
+  ORIEL_DETAIL_INLINE void send(const no_key& /*key*/, const auto&... arguments) const {
+    detail::call_sink<has_bounds, false>(*sink, arguments...);
   }
-
-  ORIEL_DETAIL_INLINE static void call([[maybe_unused]] ticks start, ticks end, auto with_times) {
-    using time = typename Definition::time_type;
-    if constexpr (has_bounds) {
-      with_times(from_ticks<time>(start), from_ticks<time>(end));
-    } else {
-      with_times(from_ticks<time>(end));
-    }
+  ORIEL_DETAIL_INLINE void send(const auto&... arguments) const {
+    detail::call_sink<has_bounds, true>(*sink, arguments...);
   }
 };
 

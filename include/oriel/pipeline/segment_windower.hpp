@@ -71,7 +71,7 @@ class segment_windower {
     }
   }
 
-  ORIEL_DETAIL_INLINE key_status advance(state& key, const progress& now, ticks through, auto& take) {
+  ORIEL_DETAIL_INLINE key_status advance(state& key, const progress& now, tick_range ends, auto& take) {
     if (key.call != call) {
       turn pass(key.waits, now, larger(right_watermark, key.right_watermark));
       stages.advance(key.rows, pass);
@@ -79,7 +79,7 @@ class segment_windower {
       skipped_windows = saturating_add(skipped_windows, pass.skipped_windows);
     }
     for (auto& made = key.rows.made; !made.empty(); made.pop()) {
-      if (made.front().end() > through) return {key_status::kind::ready, made.front().end()};
+      if (!ends.holds(made.front().end())) return {key_status::kind::ready, made.front().end()};
       take(made.front().start(), made.front().end(), made.front());
     }
     return key.waits.status;

@@ -35,8 +35,12 @@ class turn {
   ticks right_watermark;
   std::uint64_t skipped_windows = 0;
 
+  /// The rows that wait for the watermark are left out, since a filter may yet drop them.
   ORIEL_DETAIL_INLINE turn(awaited& noted, const progress& left, ticks right)
-      : waits(noted = {}), now(left), right_watermark(right), watermark_(left.watermark) {}
+      : waits(noted = {}),
+        now{left.watermark, left.finished, left.advanced},
+        right_watermark(right),
+        watermark_(left.watermark) {}
 
   /// The stage at hand may still emit a row at `time`, so that is the watermark of those after it.
   ORIEL_DETAIL_INLINE void hold_at(ticks time) {

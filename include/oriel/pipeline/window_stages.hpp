@@ -55,7 +55,7 @@ class windowed : public stage_defaults {
       detail::on_failure([&]() ORIEL_DETAIL_INLINE_LAMBDA { take(start, end, results); },
                          [&] { key.has_failed = true; });
     };
-    return windower_.advance(key.windows, pass.now, last_tick, take_once);
+    return windower_.advance(key.windows, pass.now, {}, take_once);
   }
 
   windower_type windower_;

@@ -24,8 +24,9 @@ struct key_clock {
   ORIEL_DETAIL_INLINE void see(ticks row, std::uint64_t reach) {
     time = larger(time, lesser(suspect, row));
     const std::uint64_t lead = distance(time, larger(time, row));
-    const std::uint64_t most = time != first_tick || reach == highest<std::uint64_t> ? reach : 0;
-    const std::uint64_t if_near = 0 - std::uint64_t{lead <= most};
+    if (time == first_tick && reach != highest<std::uint64_t>) [[unlikely]]
+      reach = 0;
+    const std::uint64_t if_near = 0 - std::uint64_t{lead <= reach};
     time = step_forward(time, lead & if_near);
     suspect = step_forward(first_tick, distance(first_tick, row) & ~if_near);
   }

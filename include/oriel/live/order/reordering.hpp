@@ -28,6 +28,7 @@ class reordering : public gate {
     ticks heard = first_tick;      // its last row's time, or the shared clock when that came if later
     ticks due = last_tick;         // from the windower's last status
     bool wants_rows = true;        // the same
+    bool wants_waiting = false;    // the same
     bool is_known = false;         // a row of it has been kept, or it has been advanced
     ticks advanced = first_tick;
   };
@@ -35,6 +36,7 @@ class reordering : public gate {
   reordering(const tolerance& allowed, tick_range reportable_times, bool keyed)
       : gate{reportable_times},
         allowed_(allowed),
+        plain_(allowed.max_ahead || allowed.max_lead ? no_times : reportable_times),
         lateness_(!allowed.is_given  ? 0
                   : allowed.lateness ? static_cast<std::uint64_t>(*allowed.lateness)
                                      : highest<std::uint64_t>),
@@ -75,14 +77,10 @@ class reordering : public gate {
       detail::fail_unsorted<typename Layout::time_type>(time, shared.watermark);
   }
 
-  /// Says what becomes of a row, and moves `time` if it is adjusted. It counts nothing.
-  ORIEL_DETAIL_INLINE arrival judge(const state& key, ticks& time) const {
-    const ticks watermark = progress_of(key).watermark;
-    if (time < watermark || !reportable.holds(time)) [[unlikely]]
-      return judge_stray(watermark, time);
-    if (has_limits() && leads_too_far(key, watermark, time)) [[unlikely]]
-      return arrival::too_early;
-    return arrival::accepted;
+  /// Says what becomes of a row. It counts nothing.
+  [[nodiscard]] ORIEL_DETAIL_INLINE arrival judge(const state& key, ticks time) const {
+    const bool is_plain = time >= progress_of(key).watermark && plain_.holds(time);
+    return is_plain ? arrival::accepted : judge_in_full(key, time);
   }
 
   /// Moves the clocks for a row that is not behind its watermark.
@@ -100,8 +98,8 @@ class reordering : public gate {
     return false;
   }
 
-  [[nodiscard]] static ticks earliest_row(const state& key) {
-    return key.waiting.empty() ? last_tick : key.waiting.front().time;
+  [[nodiscard]] ORIEL_DETAIL_INLINE static tick_range waiting_times(const state& key) {
+    return key.waiting.empty() ? no_times : tick_range{key.waiting.front().time, key.waiting.back().time};
   }
 
   /// Whether its first waiting row need wait no longer. One on the watermark may still be replaced.
@@ -132,6 +130,7 @@ class reordering : public gate {
     const bool is_idle = status.is == key_status::kind::idle;
     key.due = is_idle ? last_tick : status.time;
     key.wants_rows = status.wants_rows;
+    key.wants_waiting = status.wants_waiting;
     if (status.is == key_status::kind::ready) return status;
     if (!key.waiting.empty()) {
       status.is = key_status::kind::waiting;
@@ -150,9 +149,9 @@ class reordering : public gate {
 
   /// The times with which a sorted run is sure to be accepted, and to come after every row that waits.
   [[nodiscard]] tick_range run_times(const state& key) const {
-    if (has_limits() || is_unique() || shared.finished) return no_times;
-    const ticks waiting = key.waiting.empty() ? first_tick : key.waiting.back().time;
-    return {larger(larger(progress_of(key).watermark, waiting), reportable.from), reportable.through};
+    if (is_unique() || shared.finished) return no_times;
+    return {larger(larger(progress_of(key).watermark, waiting_times(key).through), plain_.from),
+            plain_.through};
   }
 
   /// The watermark that a row at this time brings, once it is believed.
@@ -192,8 +191,6 @@ class reordering : public gate {
   }
 
  private:
-  [[nodiscard]] bool has_limits() const { return allowed_.max_ahead || allowed_.max_lead; }
-
   ORIEL_DETAIL_INLINE void follow_clock(state& key, ticks time) {
     key.is_known = true;
     key.watermark = larger(key.watermark, behind(key.clock.time));
@@ -201,27 +198,27 @@ class reordering : public gate {
     if (allowed_.expire_after) key.heard = larger(time, shared_clock());
   }
 
-  [[nodiscard]] ORIEL_DETAIL_NOINLINE bool leads_too_far(const state& key, ticks watermark,
-                                                         ticks time) const {
+  /// A row whose window would have a bound past an end of the time type is dropped too.
+  [[nodiscard]] ORIEL_DETAIL_NOINLINE arrival judge_in_full(const state& key, ticks time) const {
+    const ticks watermark = progress_of(key).watermark;
+    if (time < watermark) {
+      if (allowed_.revise_for && time >= saturating_add(watermark, -*allowed_.revise_for) &&
+          reportable.holds(time))
+        return arrival::revised;
+      return allowed_.adjusts && reportable.holds(watermark) ? arrival::adjusted : arrival::late;
+    }
+    if (time < reportable.from) return arrival::late;
     const auto leads = [&](ticks base, const std::optional<ticks>& most) {
       return most && base != first_tick && time > saturating_add(base, *most);
     };
-    return leads(watermark, allowed_.max_ahead) ||
-           (shared_clock() != first_tick && leads(larger(shared_clock(), key.clock.time), allowed_.max_lead));
-  }
-
-  /// A row whose window would have a bound past an end of the time type is dropped too.
-  ORIEL_DETAIL_NOINLINE arrival judge_stray(ticks watermark, ticks& time) const {
-    if (time >= watermark) return time < reportable.from ? arrival::late : arrival::too_early;
-    if (allowed_.revise_for && time >= saturating_add(watermark, -*allowed_.revise_for) &&
-        reportable.holds(time))
-      return arrival::revised;
-    if (!allowed_.adjusts || !reportable.holds(watermark)) return arrival::late;
-    time = watermark;
-    return arrival::adjusted;
+    const bool is_early =
+        time > reportable.through || leads(watermark, allowed_.max_ahead) ||
+        (shared_clock() != first_tick && leads(larger(shared_clock(), key.clock.time), allowed_.max_lead));
+    return is_early ? arrival::too_early : arrival::accepted;
   }
 
   tolerance allowed_;
+  tick_range plain_;  // the times at which a row that is not late is sure to be accepted
   std::uint64_t lateness_;
   std::uint64_t reach_;  // a row further than this past its key's clock is not believed at once
   bool has_rounds_;

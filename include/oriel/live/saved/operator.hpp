@@ -131,6 +131,7 @@ void transfer_operator(live_operator<Key, Order, Windower>& live, Archive& archi
       archive.expect(live.keys.find(*key) == no_number);
       const key_number number = live.number_of(*key);
       if (is_closing) live.close(number);
+      if (is_closing) archive.time(live.owed_until[number]);
       detail::transfer_key(live, number, archive);
       if (!is_closing) live.watch(number);
     }
@@ -138,7 +139,9 @@ void transfer_operator(live_operator<Key, Order, Windower>& live, Archive& archi
     const std::vector<key_number> numbers = live.keys.in_order();
     archive.length(numbers.size());
     for (const key_number number : numbers) {
-      archive(holder<Key>{live.keys.key_of(number)}, bool{live.keys.entry_of(number).is_closing});
+      const bool is_closing = live.keys.entry_of(number).is_closing;
+      archive(holder<Key>{live.keys.key_of(number)}, is_closing);
+      if (is_closing) archive.time(live.owed_until[number]);
       detail::transfer_key(live, number, archive);
     }
   }

@@ -160,7 +160,7 @@ class cursor_windower {
   }
 
   template <class Take>
-  ORIEL_DETAIL_INLINE key_status advance(state& key, const progress& now, ticks through, Take& take) {
+  ORIEL_DETAIL_INLINE key_status advance(state& key, const progress& now, tick_range ends, Take& take) {
     key.waits_for_pane = false;
     key_status status{key_status::kind::idle};
     const auto rows = timeline_of(key, now, status, skipped_windows);
@@ -172,7 +172,7 @@ class cursor_windower {
           [&] { pass(key); });
       if (Definition::reads_signal && !key.store.has_samples(definition_.leaves(), place, rows)) break;
       const ticks time = Definition::per_row ? key.store.time_of(key.answered) : window.end;
-      if (time > through) return {key_status::kind::ready, time};
+      if (!ends.holds(time)) return {key_status::kind::ready, time};
       results found = detail::on_failure(
           [&]() ORIEL_DETAIL_INLINE_LAMBDA { return ahead_.evaluate(definition_, key.store, place); },
           [&] { pass(key); });
@@ -182,14 +182,17 @@ class cursor_windower {
       if constexpr (paned && Definition::reads_signal) key.drop_passed(definition_);
     }
     key.drop_passed(definition_);
-    if (status.is == key_status::kind::idle) return rest(key);
+    if (status.is == key_status::kind::idle) {
+      key_status rested = rest(key);
+      rested.wants_waiting = status.wants_waiting;
+      return rested;
+    }
     // Rows that would only join the newest pane can wait until the key is due.
     if constexpr (paned) {
       status.wants_rows = !key.found.empty() || key.merges_before <= status.time;
       key.waits_for_pane =
           !status.wants_rows && key.merges_before - 1 == status.time && key.store.held() == 1;
     }
-    if (Definition::per_row && key.answered == key.store.size()) status.is = key_status::kind::resting;
     return status;
   }
 

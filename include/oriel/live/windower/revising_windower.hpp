@@ -110,19 +110,19 @@ class revising_windower {
   static void precompute(const state& /*key*/, const progress& /*now*/, std::size_t /*rows*/) {}
 
   template <class Take>
-  key_status advance(state& key, const progress& now, ticks through, Take& take) {
+  key_status advance(state& key, const progress& now, tick_range ends, Take& take) {
     auto give = [&](ticks start, ticks end, auto& results) { pass_on(key, now, start, end, results, take); };
     for (;;) {
       if (key.first_changed != none && (now.settles(key.due) || advances_ >= key.due_advances)) rewind(key);
       const bool is_again = is_replaying(key);
-      key_status status =
-          inner_.advance(key.live, now, key.first_changed == none ? through : first_tick, give);
+      key_status status = inner_.advance(key.live, now, key.first_changed == none ? ends : no_times, give);
       skipped_windows += is_again ? 0 : inner_.skipped_windows;
       inner_.skipped_windows = 0;
       if (key.first_changed == none) return status.is == key_status::kind::idle ? idle(key, status) : status;
       if (status.is != key_status::kind::ready) {
         const ticks time = status.is == key_status::kind::idle ? last_tick : status.time;
-        return {key_status::kind::waiting, lesser(time, key.due), first_tick, status.wants_rows};
+        return {key_status::kind::waiting, lesser(time, key.due), first_tick, status.wants_rows,
+                status.wants_waiting};
       }
       key.due_advances = 0;  // a result is ready, and must not lack the late rows
     }
@@ -273,7 +273,7 @@ class revising_windower {
       for (previous = larger(previous, rows.first() + 1) - 1; previous < own; ++previous)
         key.history.replay(inner_, earlier, previous);
       const auto ignore = [](const auto&... /*result*/) {};
-      inner_.advance(earlier, {.watermark = time, .advanced = time}, last_tick, ignore);
+      inner_.advance(earlier, {.watermark = time, .advanced = time}, {}, ignore);
       inner_.skipped_windows = 0;
       return {lesser(earlier.next, first_revisable(time)), last};
     } else {

@@ -141,7 +141,7 @@ class slice_windower {
   }
 
   template <class Take>
-  ORIEL_DETAIL_INLINE key_status advance(state& key, const progress& now, ticks through, Take& take) {
+  ORIEL_DETAIL_INLINE key_status advance(state& key, const progress& now, tick_range ends, Take& take) {
     while (key.next < slices_.options().last) {
       const placement place = slices_[key.next];
       key.panes.drop_places_before(definition_.leaves(), first_place_from(key, place.held.from));
@@ -150,9 +150,16 @@ class slice_windower {
         key.next = key.panes.empty() ? unstarted : first_window_from(key, oldest_pane(key).last);
         continue;
       }
-      if (!is_owed(key, place, has_rows, now)) return {.advance = place.held.through};
-      if (!now.settles(place.held.through)) return {.time = place.held.through, .wants_rows = false};
-      if (!has_rows && key.next >= key.panes.empty_run_end() && skips_empty_run(key, now)) continue;
+      const bool is_settled = now.settles(place.held.through);
+      // With rows that wait, it is seldom worth asking before then whether the window is owed.
+      const bool has_waiting = now.waiting.from != last_tick;
+      if (!is_settled && (has_waiting || is_owed(key, place, has_rows, now)))
+        return {.time = place.held.through, .wants_rows = false};
+      if (is_settled && is_owed(key, place, has_rows, now)) {
+        if (!has_rows && key.next >= key.panes.empty_run_end() && skips_empty_run(key, now)) continue;
+      } else if (!has_waiting || !(calls_for(key, now.waiting.from) || calls_for(key, now.waiting.through))) {
+        return {.advance = place.held.through, .wants_waiting = true};
+      }
 
       const std::size_t last =
           key.panes.partition_point([&](const label& pane) { return pane.last <= place.held.through; });
@@ -168,7 +175,7 @@ class slice_windower {
         if (!key.panes.has_samples(definition_.leaves(), window, open_timeline{{}, now, &awaited}))
           return awaited;
       }
-      if (place.end > through) return {key_status::kind::ready, place.end};
+      if (!ends.holds(place.end)) return {key_status::kind::ready, place.end};
       results found = detail::on_failure(
           [&]() ORIEL_DETAIL_INLINE_LAMBDA { return ahead_.evaluate(definition_, key.panes, window); },
           [&] { ++key.next; });
@@ -330,6 +337,14 @@ class slice_windower {
     }
     return slices_.options().fixed || place.held.through < now.advanced ||
            (!reads_signal && first_with_row(key) != unstarted);
+  }
+
+  /// Whether a row that still waits shows the next window to be owed. It cannot show that a run is to be
+  /// skipped, since other rows may yet come before it.
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool calls_for(const state& key, ticks time) const {
+    const bool is_near = slices_.options().last - key.next <= slices_.limit() ||
+                         time <= slices_[key.next + slices_.limit()].held.through;
+    return is_near && (slices_.are_points() || slices_.is_in_window(time));
   }
 
   /// Decides, once for a whole run of empty windows, whether it is reported or skipped.

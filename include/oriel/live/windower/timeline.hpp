@@ -41,7 +41,10 @@ struct live_timeline : open_timeline {
     return store->first_after(row, time, count);
   }
   [[nodiscard]] const auto& value(std::size_t row) const { return store->value_read(row); }
-  [[nodiscard]] ticks latest() const { return store->latest(); }
+  [[nodiscard]] ticks latest() const {
+    status->wants_waiting = true;
+    return larger(store->latest(), now.waiting.through);
+  }
   void count_skipped(std::uint64_t windows) const { *skipped = saturating_add(*skipped, windows); }
 };
 

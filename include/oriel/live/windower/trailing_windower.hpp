@@ -62,11 +62,11 @@ class trailing_windower {
   }
 
   template <class Take>
-  ORIEL_DETAIL_INLINE key_status advance(state& key, const progress& now, ticks through, Take& take) {
-    if (!fits_) return advance_other(*key.other, now, through, take);
+  ORIEL_DETAIL_INLINE key_status advance(state& key, const progress& now, tick_range ends, Take& take) {
+    if (!fits_) return advance_other(*key.other, now, ends, take);
     for (; !key.unanswered.empty(); pass(key)) {
       const timed_row<cells>& row = key.unanswered.front();
-      if (row.time > through) return {key_status::kind::ready, row.time};
+      if (!ends.holds(row.time)) return {key_status::kind::ready, row.time};
       results found = detail::on_failure(
           [&]() ORIEL_DETAIL_INLINE_LAMBDA {
             return key.has_entered ? last_answer(key) : enter(key, row.time, *row.cells);
@@ -150,9 +150,9 @@ class trailing_windower {
     key.has_entered = false;
   }
 
-  ORIEL_DETAIL_NOINLINE key_status advance_other(cursor_state_type& key, const progress& now, ticks through,
+  ORIEL_DETAIL_NOINLINE key_status advance_other(cursor_state_type& key, const progress& now, tick_range ends,
                                                  auto& take) {
-    return other_.advance(key, now, through, take);
+    return other_.advance(key, now, ends, take);
   }
 
   ORIEL_DETAIL_NOINLINE results answer_other(cursor_state_type& key, ticks time, cells row, auto take) {
