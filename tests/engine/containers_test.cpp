@@ -1,8 +1,13 @@
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <oriel/container/counted_tree.hpp>
 #include <oriel/container/indexed_heap.hpp>
 #include <oriel/container/ring.hpp>
+#include <oriel/container/sorted_queue.hpp>
+#include <oriel/core/key.hpp>
+#include <set>
+#include <string>
 
 #include "support/choices.hpp"
 #include "support/expect.hpp"
@@ -70,6 +75,49 @@ TEST_CASE("an indexed heap keeps its least entry on top, whichever entries are r
     wanted.push_back(*std::min_element(values.begin(), values.end()));
   }
   CHECK((tops == wanted));
+}
+
+TEST_CASE("a sorted queue gives its items by value and then by arrival, however late it sorts them") {
+  struct item {
+    std::int64_t value = 0;
+    int arrival = 0;
+
+    bool operator<(const item& other) const { return value < other.value; }
+  };
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    CAPTURE(seed);
+    trial::choices draw(seed);
+    const auto disorder = draw.among<std::int64_t>({0, 3, 40, 1000});
+    const auto takes_every = draw.among<std::uint64_t>({2, 20, 200});
+    const auto slope = draw.among<std::int64_t>({-1, 0, 1, 1});
+    oriel::detail::sorted_queue<item> queue;
+    std::multiset<item> model;
+    for (int step = 0; step < 800; ++step) {
+      const item next{slope * step / 2 + draw.between(0, disorder), step};
+      if (draw.one_in(50)) {
+        queue.sort();
+        queue.push(next);
+      } else {
+        queue.append(next);
+      }
+      model.insert(next);
+      if (!draw.one_in(takes_every)) continue;
+      queue.sort();
+      for (auto left = draw.below(takes_every + 1); left > 0 && !model.empty(); --left)
+        REQUIRE(queue.take().arrival == model.extract(model.begin()).value().arrival);
+      REQUIRE(queue.empty() == model.empty());
+    }
+  }
+}
+
+TEST_CASE("text keys of any length differ by any one letter, and by their length") {
+  using oriel::detail::same_key;
+  for (std::string key; key.size() < 35; key += 'a') {
+    CHECK(same_key<std::string>(key, std::string(key.size(), 'a')));
+    CHECK(!same_key<std::string>(key, key + 'a'));
+    for (std::size_t at = 0; at < key.size(); ++at)
+      CHECK(!same_key<std::string>(key, std::string(key).replace(at, 1, "b")));
+  }
 }
 
 TEST_CASE("the counted tree agrees with a sorted vector as it grows three levels deep and shrinks") {

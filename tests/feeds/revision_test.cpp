@@ -136,6 +136,18 @@ TEST_CASE("a calendar's day is revised") {
   CHECK(got == std::vector<std::pair<double, std::uint32_t>>{{1, 0}, {7, 1}});
 }
 
+TEST_CASE("an advance to the first time that its type has gives the revisions that are owed") {
+  auto stream =
+      make_keyed_stream<int, std::uint64_t, double>(lateness(0).revise_for(100), tumbling(10), count());
+  std::vector<std::uint32_t> revisions;
+  const auto sink = [&](int, std::uint64_t, std::uint64_t, std::size_t, std::uint32_t revision) {
+    revisions.push_back(revision);
+  };
+  for (const std::uint64_t time : {5U, 12U, 6U}) stream.push(1, time, 1, sink);
+  stream.advance_to(0U, sink);
+  CHECK(revisions == std::vector<std::uint32_t>{0, 1});
+}
+
 TEST_CASE("a key does not expire while its windows can be revised") {
   const auto rule = lateness(ticks{3}).revise_for(ticks{100}).expire_after(ticks{5});
   auto stream = make_keyed_stream<int, ticks, double>(rule, hopping(ticks{10}, ticks{10}), avg(), count());

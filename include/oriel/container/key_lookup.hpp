@@ -27,7 +27,7 @@ class hash_lookup {
     const std::uint64_t hash = hash_of(key);
     for (std::size_t at = home(hash);; at = next(at)) {
       const key_number number = (cells_[at] ^ tag(hash)) - 1;
-      if (number < mask_ && keys[number] == key) [[likely]]
+      if (number < mask_ && detail::same_key<Key>(keys[number], key)) [[likely]]
         return number;
       if (cells_[at] == 0) return no_number;
     }

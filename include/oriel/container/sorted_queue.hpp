@@ -6,6 +6,7 @@
 #include <oriel/container/box.hpp>
 #include <oriel/container/indexed_heap.hpp>
 #include <oriel/container/ring.hpp>
+#include <oriel/core/exceptions.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -17,61 +18,64 @@ template <class T>
 class sorted_queue {
  public:
   /// The first item and the last are always in the ring.
-  [[nodiscard]] bool empty() const { return in_order_.empty(); }
-  [[nodiscard]] std::size_t size() const { return in_order_.size() + (strays_ ? strays_->heap.size() : 0); }
-  /// True before it must grow, and now and then as it fills.
+  [[nodiscard]] bool empty() const { return items_.empty(); }
+  /// Whether the next `append` would have to sort, or to make room.
   [[nodiscard]] ORIEL_DETAIL_INLINE bool is_filling() const {
-    return in_order_.size() == in_order_.capacity() || size() % longest_shift == 0;
+    return unsorted_ == longest_shift ||
+           items_.size() + (strays_ ? strays_->heap.size() : 0) >= items_.capacity();
   }
-  [[nodiscard]] const T& back() const { return in_order_.back(); }
-  [[nodiscard]] ORIEL_DETAIL_INLINE const T& front() const { return in_order_.front(); }
 
+  /// For a queue that is sorted, and stays so.
   ORIEL_DETAIL_INLINE void push(T item) {
-    if (empty()) return in_order_.push(std::move(item));
-    if constexpr (std::is_trivially_copyable_v<T> && std::default_initializable<T>) {
-      // Whether it goes before the last is as good as random, so that takes no branch.
-      const std::size_t last = in_order_.last();
-      const bool is_far_back = item < in_order_[last - 2];
-      const bool has_two = in_order_.size() > 1;
-      if (!(is_far_back & has_two)) [[likely]] {
-        const bool goes_before = item < back();
-        in_order_.push(back());
-        in_order_[last - (goes_before ? 1 : 0)] = item;
-        return;
-      }
-    } else if (!(item < back())) {
-      return in_order_.push(std::move(item));
-    }
-    insert(T(std::move(item)));  // a second object, so that the first may stay in registers
+    const bool is_last = empty() || !(item < items_.back());
+    items_.push(std::move(item));
+    if (!is_last)
+      detail::on_failure([&] { move_back(items_.last() - 1); }, [&] { items_.drop_from(items_.last() - 1); });
+  }
+
+  /// Like `push`, but it reads no other item, so a queue that has left the cache costs no wait. `sort` must
+  /// come before `front` and `take`.
+  ORIEL_DETAIL_INLINE void append(T item) {
+    if (unsorted_ == longest_shift) [[unlikely]]
+      sort_many();
+    items_.push(std::move(item));
+    ++unsorted_;
+  }
+
+  ORIEL_DETAIL_INLINE void sort() {
+    for (; unsorted_ > 0; --unsorted_) place(items_.last() - unsorted_);
   }
 
   /// Replaces an item that ties with this one, and gives whether there was one. A queue that is filled in
   /// this way has no heap, so that it can be searched.
   bool push_or_replace(T item) {
-    const bool is_last = empty() || back() < item;
+    sort();
+    const bool is_last = empty() || items_.back() < item;
     const std::size_t number =
-        is_last ? in_order_.last() : in_order_.partition_point([&](const T& held) { return held < item; });
-    const bool replaces = !is_last && !(item < in_order_[number]);
-    replaces ? void(in_order_[number] = std::move(item)) : in_order_.insert(number, std::move(item));
+        is_last ? items_.last() : items_.partition_point([&](const T& held) { return held < item; });
+    const bool replaces = !is_last && !(item < items_[number]);
+    replaces ? void(items_[number] = std::move(item)) : items_.insert(number, std::move(item));
     return replaces;
   }
 
+  [[nodiscard]] ORIEL_DETAIL_INLINE const T& front() const { return items_.front(); }
+
   ORIEL_DETAIL_INLINE T take() {
-    T first = in_order_.take();
+    T first = items_.take();
     if (strays_ && !strays_->heap.empty()) [[unlikely]]
       admit_stray();
     return first;
   }
 
-  /// Frees its memory if it is empty and has once been long.
+  /// For one that is empty: frees its memory if it has once been long.
   ORIEL_DETAIL_INLINE void shrink() {
-    if (in_order_.capacity() > longest_shift && empty()) [[unlikely]]
+    if (items_.capacity() > 2 * longest_shift) [[unlikely]]
       free();
   }
 
   void reserve(std::size_t count) {
-    in_order_.reserve(count);
-    if (count > longest_shift) (strays_ ? *strays_ : strays_.emplace()).heap.reserve(count);
+    items_.reserve(count);
+    if (count > longest_shift) strays().heap.reserve(count);
   }
 
  private:
@@ -91,30 +95,50 @@ class sorted_queue {
     std::uint64_t arrivals = 0;
   };
 
-  ORIEL_DETAIL_NOINLINE void insert(T&& item) {
-    std::size_t number = in_order_.last() - 1;
-    if (in_order_.size() > longest_shift && item < in_order_[number - longest_shift]) {
-      if (item < front()) return in_order_.push_front(std::move(item));
-      stray_heap& strays = strays_ ? *strays_ : strays_.emplace();
-      return strays.heap.push({std::move(item), strays.arrivals++}, unwatched{});
+  stray_heap& strays() { return strays_ ? *strays_ : strays_.emplace(); }
+  ORIEL_DETAIL_NOINLINE void sort_many() { sort(); }
+  ORIEL_DETAIL_COLD void free() { *this = {}; }
+
+  /// For the first unsorted item.
+  ORIEL_DETAIL_INLINE void place(std::size_t number) {
+    if (number == items_.first()) return;
+    if constexpr (std::is_trivially_copyable_v<T> && std::default_initializable<T>) {
+      // Whether it goes before its neighbour is as good as random, so that takes no branch.
+      const T item = items_[number];
+      const bool is_far_back = item < items_[number - 2];
+      const bool has_two = number - 1 != items_.first();
+      if (is_far_back & has_two) [[unlikely]]
+        return move_back(number);
+      items_[number] = items_[number - 1];
+      items_[number - (item < items_[number] ? 1 : 0)] = item;
+    } else {
+      if (items_[number] < items_[number - 1]) move_back(number);
     }
-    in_order_.reserve(in_order_.size() + 1);
-    in_order_.push(std::move(in_order_[number]));
-    for (; number != in_order_.first() && item < in_order_[number - 1]; --number)
-      in_order_[number] = std::move(in_order_[number - 1]);
-    in_order_[number] = std::move(item);
   }
 
-  ORIEL_DETAIL_COLD void free() { *this = {}; }
+  ORIEL_DETAIL_NOINLINE void move_back(std::size_t number) {
+    if (number - items_.first() > longest_shift && items_[number] < items_[number - 1 - longest_shift]) {
+      stray_heap& others = strays();
+      others.heap.push({items_[number], others.arrivals++}, unwatched{});
+      for (; number + 1 != items_.last(); ++number) items_[number] = std::move(items_[number + 1]);
+      items_.drop_from(number);
+      return admit_stray();
+    }
+    T item = std::move(items_[number]);
+    for (; number != items_.first() && item < items_[number - 1]; --number)
+      items_[number] = std::move(items_[number - 1]);
+    items_[number] = std::move(item);
+  }
 
   /// On a tie the ring's item arrived first.
   ORIEL_DETAIL_NOINLINE void admit_stray() {
     if (!(strays_->heap.top().item < front())) return;
-    in_order_.push_front(strays_->heap.top().item);
+    items_.push_front(strays_->heap.top().item);
     strays_->heap.erase(0, unwatched{});
   }
 
-  ring<T> in_order_;
+  ring<T> items_;
+  std::size_t unsorted_ = 0;  // how many at its end are as they came
   box<stray_heap> strays_;
 };
 

@@ -103,6 +103,19 @@ ORIEL_DETAIL_INLINE std::uint64_t last_word(std::string_view text) {
          word_at<std::uint8_t>(start + size - 1);
 }
 
+template <class Key>
+ORIEL_DETAIL_INLINE bool same_key(key_view_t<Key> one, key_view_t<Key> other) {
+  if constexpr (text_key<Key>) {
+    if (one.size() != other.size()) return false;
+    for (std::size_t at = 0; at + 8 < other.size(); at += 8) {
+      if (word_at<std::uint64_t>(one.data() + at) != word_at<std::uint64_t>(other.data() + at)) return false;
+    }
+    return last_word(one) == last_word(other);
+  } else {
+    return one == other;
+  }
+}
+
 /// Any of its bits may choose a place in a table. It may differ between platforms, and is never stored.
 template <hashable Key>
 ORIEL_DETAIL_INLINE std::uint64_t hash_of(key_view_t<Key> key) {

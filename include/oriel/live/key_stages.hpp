@@ -61,7 +61,7 @@ struct key_stages {
             order.count(order.hold(key.order, time, std::move(row)) ? arrival::duplicate : arrival::accepted);
           });
     }
-    if (!order.is_unique() && (absorbs(key, time) || (time <= now.watermark && key.order.waiting.empty()))) {
+    if (absorbs(key, time) || (time <= now.watermark && key.order.waiting.empty() && !order.is_unique())) {
       kept.needs_turn |= windower.add(key.windows, time, std::move(row));
     } else {
       kept.replaces = order.hold(key.order, time, std::move(row));
@@ -118,13 +118,17 @@ struct key_stages {
 
  private:
   ORIEL_DETAIL_INLINE bool release(key_state& key, const progress& now) {
-    return order.release(key.order, now, [&](ticks time, auto row) ORIEL_DETAIL_INLINE_LAMBDA {
-      return windower.add(key.windows, time, std::move(row));
-    });
+    bool has_changed = false;
+    order.release(
+        key.order, now, [&](ticks time) ORIEL_DETAIL_INLINE_LAMBDA { return absorbs(key, time); },
+        [&](ticks time, auto row)
+            ORIEL_DETAIL_INLINE_LAMBDA { has_changed |= windower.add(key.windows, time, std::move(row)); });
+    return has_changed;
   }
 
   ORIEL_DETAIL_INLINE bool absorbs([[maybe_unused]] const key_state& key, [[maybe_unused]] ticks time) const {
-    if constexpr (absorbs_early_rows<Windower>) return windower.absorbs(key.windows, time);
+    if constexpr (absorbs_early_rows<Windower>)
+      return !order.is_unique() && windower.absorbs(key.windows, time);
     return false;
   }
 };

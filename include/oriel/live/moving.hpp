@@ -184,9 +184,11 @@ class moving_window<Frame, Drops, std::tuple<Results...>> {
 
   template <bool Strict>
   [[nodiscard]] signature make_signature() const {
-    signature made =
-        detail::signature_of_definition<Strict>(frame_.definition(), {.is_given = Drops, .lateness = 0});
-    if constexpr (Drops) made.derived += " giving " + detail::layout_of_type<Strict, false, results>();
+    signature made = detail::signature_of_definition<Strict>(frame_.definition());
+    if constexpr (Drops) {
+      made.lateness = detail::spelled_lateness<time_type>({.is_given = true, .lateness = 0});
+      made.derived += " giving " + detail::layout_of_type<Strict, false, results>();
+    }
     made.lateness_is_optional = true;
     return made;
   }

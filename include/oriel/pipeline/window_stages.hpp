@@ -15,7 +15,7 @@ namespace oriel::detail {
 /// holds.
 template <class Held>
 void describe_stage(description& words, const char* name, const auto& definition) {
-  const signature parts = detail::signature_of_definition<true>(definition, {});
+  const signature parts = detail::signature_of_definition<true>(definition);
   words(name, parts.window, parts.cursor, parts.row, parts.derived,
         detail::layout_of_type<true, false, Held>());
   for (const aggregator_signature& each : parts.aggregators) words(each.words, each.layout);

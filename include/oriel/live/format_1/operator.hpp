@@ -23,8 +23,8 @@ struct stream_record {
 };
 
 /// It had no word for "no lateness", and wrote lengths in ticks.
-inline std::string words_of(tolerance allowed) {
-  if (!allowed.is_given) allowed = {.is_given = true, .lateness = 0};
+inline std::string words_of(const tolerance& allowed) {
+  if (!allowed.is_given) return "0";
   description words;
   allowed.describe(words);
   return words.text();
@@ -46,8 +46,9 @@ ORIEL_DETAIL_COLD auto read_operator(const live_operator<Key, Order, Windower>& 
   const auto& definition = live.windower.definition();
   std::string key_type;
   if constexpr (keyed) key_type = " key " + detail::layout_of_type<Strict, true, Key>(format_version::one);
-  format_1::require_signature(archive, definition, key_type, "", format_1::words_of(live.order.allowed()),
-                              live.order.allowed().is_given);
+  std::string lateness = "0";
+  if constexpr (Order::reorders) lateness = format_1::words_of(live.order.allowed());
+  format_1::require_signature(archive, definition, key_type, "", lateness, live.order.allowed().is_given);
 
   stream_record<Key, typename Windower::definition_type> saved;
   format_1::read_gate(saved, archive);
@@ -83,7 +84,7 @@ ORIEL_DETAIL_COLD void load(live_operator<Key, Order, Windower>& live,
     while (!record.waiting.empty()) {
       auto row = record.waiting.take();
       if constexpr (Order::reorders) {
-        key.order.waiting.push(std::move(row));
+        key.order.waiting.add(row.time, std::move(*row.cells));
       } else {
         live.windower.add(key.windows, row.time, std::move(*row.cells));
       }

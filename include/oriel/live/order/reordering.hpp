@@ -2,16 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <oriel/container/sorted_queue.hpp>
 #include <oriel/live/order/clock.hpp>
 #include <oriel/live/order/in_order.hpp>
-#include <oriel/live/store/timed_row.hpp>
+#include <oriel/live/order/waiting_rows.hpp>
 #include <utility>
 
 namespace oriel::detail {
 
 /// The ordering of a stream with a lateness. It judges each row by its key's watermark, and holds those that
-/// it keeps, sorted, until that watermark reaches them.
+/// it keeps until that watermark reaches them.
 ///
 /// A key's watermark is the later of its own clock and the shared one, less the lateness.
 template <class Layout, bool Unique>
@@ -22,7 +21,6 @@ class reordering : public gate {
   static constexpr bool reorders = true;
 
   struct state {
-    sorted_queue<timed_row<cells>> waiting;
     key_clock clock;
     ticks watermark = first_tick;  // from its own clock and its own `advance_to`
     ticks heard = first_tick;      // its last row's time, or the shared clock when that came if later
@@ -31,6 +29,7 @@ class reordering : public gate {
     bool wants_waiting = false;    // the same
     bool is_known = false;         // a row of it has been kept, or it has been advanced
     ticks advanced = first_tick;
+    waiting_rows<cells> waiting;
   };
 
   reordering(const tolerance& allowed, tick_range reportable_times, bool keyed)
@@ -92,37 +91,31 @@ class reordering : public gate {
   /// Holds such a row, and gives whether it has replaced another.
   ORIEL_DETAIL_INLINE bool hold(state& key, ticks time, cells row) const {
     if constexpr (Unique) {
-      if (is_unique()) return key.waiting.push_or_replace({time, {std::move(row)}});
+      if (is_unique()) return key.waiting.add_or_replace(time, std::move(row));
     }
-    key.waiting.push({time, {std::move(row)}});
+    key.waiting.add(time, std::move(row));
     return false;
   }
 
   [[nodiscard]] ORIEL_DETAIL_INLINE static tick_range waiting_times(const state& key) {
-    return key.waiting.empty() ? no_times : tick_range{key.waiting.front().time, key.waiting.back().time};
+    return key.waiting.times();
   }
 
-  /// Whether its first waiting row need wait no longer. One on the watermark may still be replaced.
-  [[nodiscard]] ORIEL_DETAIL_INLINE bool can_release(const state& key, const progress& now) const {
-    if (key.waiting.empty()) return false;
-    const ticks time = key.waiting.front().time;
-    return is_unique() ? now.settles(time) : time <= now.watermark || now.finished;
-  }
-
-  /// Passes `add` the rows that need wait no longer, and gives whether it gave true for any.
-  ORIEL_DETAIL_INLINE bool release(state& key, const progress& now, auto add) const {
-    bool any = false;
-    while (can_release(key, now)) {
-      timed_row<cells> next = key.waiting.take();
-      if (has_rounds_) key.waiting.shrink();  // a stream without keys keeps what it has reserved
-      any |= add(next.time, std::move(*next.cells));
-    }
-    return any;
+  /// Passes `add` the rows that need wait no longer, and with them any for which `may_follow` gives true.
+  ORIEL_DETAIL_INLINE void release(state& key, const progress& now, auto may_follow, auto add) const {
+    // A row on the watermark may still be replaced.
+    const auto is_over = [&](ticks time) ORIEL_DETAIL_INLINE_LAMBDA {
+      return is_unique() ? now.settles(time) : time <= now.watermark || now.finished;
+    };
+    if (!is_over(key.waiting.times().from) || key.waiting.empty()) return;
+    key.waiting.take_while(
+        [&](ticks time) ORIEL_DETAIL_INLINE_LAMBDA { return is_over(time) || may_follow(time); }, add);
+    if (has_rounds_) key.waiting.shrink();  // a stream without keys keeps what it has reserved
   }
 
   /// The key's first waiting row is released once the watermark passes this time.
   [[nodiscard]] ORIEL_DETAIL_INLINE ticks release_time(const state& key) const {
-    return key.waiting.front().time - (is_unique() ? 0 : 1);
+    return key.waiting.times().from - (is_unique() ? 0 : 1);
   }
 
   /// Adds what the key's waiting rows and its own watermark call for to the status of its windows.
@@ -182,12 +175,7 @@ class reordering : public gate {
       archive.time(*time);
     // It may have been saved with a longer lateness.
     if constexpr (Archive::loading) key.watermark = larger(key.watermark, behind(key.clock.time));
-    ring<timed_row<cells>> rows;
-    for (auto waiting = key.waiting; !waiting.empty();) rows.push(waiting.take());
-    detail::transfer_rows<Layout>(all, rows, archive);
-    if constexpr (Archive::loading) {
-      while (!rows.empty()) key.waiting.push(rows.take());
-    }
+    key.waiting.template transfer<Layout>(all, archive);
   }
 
  private:

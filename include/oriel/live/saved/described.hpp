@@ -77,8 +77,16 @@ std::string spelled_length(ticks count) {
   return number + "/" + std::to_string(per_second) + "s";
 }
 
+/// It is empty if there is none.
+template <class Time>
+ORIEL_DETAIL_COLD std::string spelled_lateness(const tolerance& allowed) {
+  description words;
+  if (allowed.is_given) allowed.with_lengths<std::string>(detail::spelled_length<Time>).describe(words);
+  return words.text();
+}
+
 template <bool Strict, class Definition>
-ORIEL_DETAIL_COLD signature signature_of_definition(const Definition& definition, const tolerance& allowed) {
+ORIEL_DETAIL_COLD signature signature_of_definition(const Definition& definition) {
   using layout = typename Definition::layout;
   using time = typename Definition::time_type;
   signature made = detail::signature_of_time<Strict, time>();
@@ -108,10 +116,6 @@ ORIEL_DETAIL_COLD signature signature_of_definition(const Definition& definition
   description shapes;
   if constexpr (Definition::plans_type::derives) definition.plans().shapes.apply(shapes);
   made.derived = shapes.text();
-
-  description lateness;
-  allowed.with_lengths<std::string>(detail::spelled_length<time>).describe(lateness);
-  if (allowed.is_given) made.lateness = lateness.text();
   return made;
 }
 

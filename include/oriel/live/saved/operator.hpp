@@ -18,7 +18,10 @@ inline constexpr const char* stream_kind = Operator::keyed ? "keyed stream" : "s
 
 template <bool Strict, class Key, class Order, class Windower>
 signature signature_of(const live_operator<Key, Order, Windower>& live) {
-  signature made = detail::signature_of_definition<Strict>(live.windower.definition(), live.order.allowed());
+  signature made = detail::signature_of_definition<Strict>(live.windower.definition());
+  if constexpr (Order::reorders)
+    made.lateness =
+        detail::spelled_lateness<typename Windower::definition_type::time_type>(live.order.allowed());
   if constexpr (!std::same_as<Key, no_key>) made.key = detail::layout_of_type<Strict, true, Key>();
   made.keeps_times = made.keeps_times || std::same_as<Key, no_key>;  // only keys are held in rings
   return made;

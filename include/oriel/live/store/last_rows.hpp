@@ -22,10 +22,6 @@ concept ignores_bounds = Plan::form == aggregator_form::rank || Plan::form == ag
                          (Plan::form == aggregator_form::mergeable &&
                           lowers_state<typename Plan::aggregator_type, typename merged<Plan>::state_type>);
 
-template <class Plan, class Source>
-concept merges_plain_runs =
-    lifts_runs<Plan, Source> && std::is_trivially_copyable_v<typename merged<Plan>::state_type>;
-
 /// The widest ring on the heap that suits these aggregators.
 template <class Plans>
 inline constexpr std::size_t widest_for = 0;
@@ -97,31 +93,19 @@ class last_rows<Definition, Width, plan_set<pack<Shapes...>, Leaves...>> {
     return results_at((next_ + width() - 1) % width(), held_);
   }
 
-  /// Whether every aggregator can merge a run of rows quickly, in any order.
-  static constexpr bool merges_runs = layout::commutes && []<std::size_t... I>(std::index_sequence<I...>) {
-    return (merges_plain_runs<Leaves, slot_column<layout, I>> && ...);
-  }(places{});
-
-  /// For such aggregators, in place of `answer`: takes a row, and does not tell the engines.
+  /// In place of `answer`, for a caller that reads the slots itself: takes a row, and does not tell the
+  /// engines.
   ORIEL_DETAIL_INLINE void enter(ticks time, const cells& row) {
     if (held_ < width()) [[unlikely]] {
-      if (held_ == slots_.size()) slots_.grow_to(lesser(larger(2 * held_, 16), width()));
+      if (held_ == slots_.size()) slots_.grow_to(next_room());
       ++held_;
     }
     exchange(slot::of(time, row));
   }
 
-  /// The answer for that row, from all the slots.
-  ORIEL_DETAIL_INLINE results merge_all() const {
-    return joined([&]<std::size_t I>(std::integral_constant<std::size_t, I>) ORIEL_DETAIL_INLINE_LAMBDA {
-      const auto& plan = get<I>(steppers_).plan();
-      const slot_column<layout, I> rows{slots_.data()};
-      const frame window = frame_of(taken_, held_);
-      if (auto all = plan.aggregator->lift_run(rows, 0, held_); all && plan.answers(held_)) [[likely]]
-        return result_at<I>(detail::lower(*plan.aggregator, std::move(*all), window));
-      return merge_around_holes(plan, rows, held_, taken_);
-    });
-  }
+  /// The rows of the last frame, in no order.
+  [[nodiscard]] ORIEL_DETAIL_INLINE const slot* slots() const { return slots_.data(); }
+  [[nodiscard]] ORIEL_DETAIL_INLINE frame last_frame() const { return frame_of(taken_, held_); }
 
   /// What `answer` would give.
   [[nodiscard]] results peek(ticks time, const cells& row) const {
@@ -213,14 +197,6 @@ class last_rows<Definition, Width, plan_set<pack<Shapes...>, Leaves...>> {
     return pack<stepper_t<Leaves, Width>...>(stepper_t<Leaves, Width>(detail::get<I>(plans.leaves))...);
   }
 
-  template <class Plan>
-  ORIEL_DETAIL_NOINLINE static result_t<Plan> merge_around_holes(const Plan& plan, const auto rows,
-                                                                 std::uint32_t held, std::uint64_t taken) {
-    merged<Plan> all;
-    detail::append_around_holes(all, plan, rows, 0, held);
-    return merging_engine<Plan>::finish(plan, std::move(all), frame_of(taken, held));
-  }
-
   static void each_incremental(auto& self, auto visit) {
     layout::each([&]([[maybe_unused]] auto leaf) {
       using plan = std::tuple_element_t<leaf, pack<Leaves...>>;
@@ -241,6 +217,8 @@ class last_rows<Definition, Width, plan_set<pack<Shapes...>, Leaves...>> {
   [[nodiscard]] auto leaves() const {
     return steppers_.apply([](const auto&... each) { return pack<Leaves...>(each.plan()...); });
   }
+
+  [[nodiscard]] std::uint32_t next_room() const { return lesser(larger(2 * held_, 16), width()); }
 
   constexpr void make_room(std::size_t rows) {
     steppers_.apply([&](auto&... each) { (each.reserve(rows, width()), ...); });
@@ -269,7 +247,7 @@ class last_rows<Definition, Width, plan_set<pack<Shapes...>, Leaves...>> {
   }
 
   ORIEL_DETAIL_NOINLINE results answer_unsteadily(slot entering) {
-    if (Width == on_heap && held_ == slots_.size()) make_room(lesser(larger(2 * held_, 16), width()));
+    if (Width == on_heap && held_ == slots_.size()) make_room(next_room());
     exchange(std::move(entering));
     held_ = lesser(held_ + 1, width());
     if (throws_exceptions && stale_) return last_answer();

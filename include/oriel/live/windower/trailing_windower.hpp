@@ -6,6 +6,7 @@
 #include <oriel/container/ring.hpp>
 #include <oriel/core/exceptions.hpp>
 #include <oriel/live/store/last_rows.hpp>
+#include <oriel/live/store/merged_slots.hpp>
 #include <oriel/live/windower/cursor_windower.hpp>
 #include <utility>
 
@@ -122,25 +123,21 @@ class trailing_windower {
   }
 
  private:
-  using ring_type = last_rows<Definition, on_heap>;
-
-  /// A ring's engines change course every few rows, and among many keys the processor cannot predict when.
-  /// Up to this width it is quicker to merge the whole frame for each row.
-  static constexpr std::size_t widest_merged = 32;
+  static constexpr bool merges_slots = merges_any_slots<typename Definition::layout>;
 
   ORIEL_DETAIL_INLINE results enter(state& key, ticks time, const cells& row) const {
-    if constexpr (ring_type::merges_runs) {
+    if constexpr (merges_slots) {
       if (is_short_) {
         key.ring.enter(time, row);
-        return key.ring.merge_all();
+        return detail::merge_slots(definition(), key.ring.slots(), key.ring.last_frame());
       }
     }
     return key.ring.answer(time, row);
   }
 
   ORIEL_DETAIL_COLD results last_answer(state& key) const {
-    if constexpr (ring_type::merges_runs) {
-      if (is_short_) return key.ring.merge_all();
+    if constexpr (merges_slots) {
+      if (is_short_) return detail::merge_slots(definition(), key.ring.slots(), key.ring.last_frame());
     }
     return key.ring.last_answer();
   }
