@@ -180,6 +180,34 @@ TEST_CASE("keys that tie at the first time that its type has come in order of ap
   CHECK(order == std::vector{1, 1, 2, 2, 3});
 }
 
+TEST_CASE("a row at the first time that its type has comes first, though a later one of its key waits") {
+  std::vector<std::uint64_t> given;
+  const auto sink = [&](int, std::uint64_t time, std::size_t) { given.push_back(time); };
+  auto frames = make_keyed_stream<int, std::uint64_t, double>(lateness(100), range::trailing(10), count());
+  frames.push(1, 5U, 1, sink);
+  frames.push(1, 0U, 1, sink);
+  frames.push(2, 1U, 1, sink);
+  frames.advance_to(3U, sink);
+  CHECK(given == std::vector<std::uint64_t>{0, 1});
+}
+
+TEST_CASE("empty windows that were owed when the sink threw do not join a later run that is skipped") {
+  const auto check = [](auto fresh, auto... key) {
+    for (const bool by_row : {false, true}) {
+      recorder sink;
+      auto bins = fresh;
+      bins.push(key..., 5, 1, sink);
+      sink.fails_at = 0;
+      CHECK_THROWS_AS(bins.advance_to(40, sink), sink_failure);
+      sink.fails_at.reset();
+      by_row ? void(bins.push(key..., 1000, 1, sink)) : bins.advance_to(1000, sink);
+      CHECK(drain(sink) == lines{{0, 10, 1}, {10, 20, 0}, {20, 30, 0}, {30, 40, 0}});
+    }
+  };
+  check(make_stream<ticks, double>(tumbling(10).keep_empty().limit(5), count()));
+  check(make_keyed_stream<int, ticks, double>(tumbling(10).keep_empty().limit(5), count()), 0);
+}
+
 TEST_CASE("a row that still waits shows that the points and empty windows before it are owed") {
   const auto given_by_push = [](auto stream) {
     lines given;

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <optional>
+#include <oriel/checkpoint.hpp>
 #include <span>
 #include <string>
 #include <string_view>
@@ -139,6 +141,47 @@ TEST_CASE("a keyed stream's memory follows its open keys, and a known key costs 
   };
   visit_often();
   CHECK(use_of(visit_often).allocations == 0);
+}
+
+TEST_CASE("after any allocation of a push has failed, a stream can be restored, and leaks nothing") {
+  const auto fresh =
+      make_keyed_stream<std::string, ticks, double>(lateness(60), hopping(20, 10), avg(), median());
+  const std::vector<std::byte> empty = save(fresh);
+  const std::vector<std::string> names{"a", "b", "a name too long to be stored inside a string"};
+  const auto total_of = [&](auto& stream) {
+    double total = 0;
+    const auto sink = [&](const std::string&, ticks, ticks, double mean, double middle) {
+      total += mean + middle;
+    };
+    for (ticks row = 0; row < 400; ++row)
+      stream.push(names[static_cast<std::size_t>(row % 7 / 3)], row / 2 - row * 37 % 60,
+                  static_cast<double>(row), sink);
+    stream.flush(sink);
+    return total;
+  };
+  auto whole = fresh;
+  double wanted = 0;
+  const std::size_t allocations = use_of([&] { wanted = total_of(whole); }).allocations;
+  REQUIRE(allocations > 20);
+  for (std::size_t failing = 1; failing <= allocations; ++failing) {
+    CAPTURE(failing);
+    bool has_failed = false;
+    double total = 0;
+    const heap_use use = use_of([&] {
+      auto stream = fresh;
+      heap().fails_at = heap().allocations + failing;
+      try {
+        total_of(stream);
+      } catch (const std::bad_alloc&) {
+        has_failed = true;
+      }
+      restore(stream, empty);
+      total = total_of(stream);
+    });
+    REQUIRE(has_failed);
+    REQUIRE(total == wanted);
+    REQUIRE(use.held == 0);
+  }
 }
 
 TEST_CASE("rows that commute stop waiting once the watermark is in their window") {

@@ -23,6 +23,10 @@ struct block_header {
 };
 
 void* allocate(std::size_t size, std::size_t alignment) {
+  if (heap().allocations + 1 == heap().fails_at) {
+    heap().fails_at = 0;
+    throw std::bad_alloc();
+  }
   std::size_t space = size + alignment;
   const block_header header{std::malloc(sizeof(block_header) + space), size};
   if (header.start == nullptr) {

@@ -9,6 +9,7 @@ struct heap_use {
   std::size_t allocations = 0;
   std::size_t held = 0;
   std::size_t peak = 0;
+  std::size_t fails_at = 0;  // the allocation that would bring `allocations` to this throws
 };
 
 heap_use& heap();

@@ -6,7 +6,6 @@
 #include <oriel/container/box.hpp>
 #include <oriel/container/indexed_heap.hpp>
 #include <oriel/container/ring.hpp>
-#include <oriel/core/exceptions.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -17,7 +16,6 @@ namespace oriel::detail {
 template <class T>
 class sorted_queue {
  public:
-  /// The first item and the last are always in the ring.
   [[nodiscard]] bool empty() const { return items_.empty(); }
   /// Whether the next `append` would have to sort, or to make room.
   [[nodiscard]] ORIEL_DETAIL_INLINE bool is_filling() const {
@@ -29,8 +27,7 @@ class sorted_queue {
   ORIEL_DETAIL_INLINE void push(T item) {
     const bool is_last = empty() || !(item < items_.back());
     items_.push(std::move(item));
-    if (!is_last)
-      detail::on_failure([&] { move_back(items_.last() - 1); }, [&] { items_.drop_from(items_.last() - 1); });
+    if (!is_last) move_back(items_.last() - 1);
   }
 
   /// Like `push`, but it reads no other item, so a queue that has left the cache costs no wait. `sort` must
@@ -137,7 +134,7 @@ class sorted_queue {
     strays_->heap.erase(0, unwatched{});
   }
 
-  ring<T> items_;
+  ring<T> items_;             // once sorted, the first item is always among these
   std::size_t unsorted_ = 0;  // how many at its end are as they came
   box<stray_heap> strays_;
 };

@@ -51,11 +51,6 @@ class selecting_engine {
     return plan.aggregator->select(at_two_ranks{&found, wanted.rank, values_.size()});
   }
 
-  void restart(const Plan& plan) {
-    heaps_.restart(plan);
-    last_ = 0;
-  }
-
   void reserve(std::size_t rows) {
     heaps_.reserve(rows);
     values_.reserve(rows);

@@ -78,17 +78,13 @@ class any_stream : public detail::erased_stream<Time, Signature> {
   template <class Times, class Values>
   void push_all(Times&& times, Values&& values, auto&& sink) {
     members& target = stream();
-    detail::require_one_each(times, "times", values);
     if constexpr (detail::lies_as<Times, Time> && detail::lies_as<Values, Value>) {
       sink_type::lend(sink, [&](auto take) {
         target.push_all(std::span<const Time>(times), std::span<const Value>(values), take);
       });
     } else {
-      auto time = std::ranges::begin(times);
-      for (auto&& value : values) {
-        push(detail::time_argument<Time>(*time), value, sink);
-        ++time;
-      }
+      detail::for_each_row<Time>([&](auto time, const Value& value) { push(time, value, sink); }, times,
+                                 values);
     }
   }
 
@@ -133,15 +129,9 @@ class any_keyed_stream : public detail::erased_stream<Time, Signature> {
 
   void push_all(auto&& keys, auto&& times, auto&& values, auto&& sink) {
     static_cast<void>(stream());
-    detail::require_one_each(keys, "keys", values);
-    detail::require_one_each(times, "times", values);
-    auto key = std::ranges::begin(keys);
-    auto time = std::ranges::begin(times);
-    for (auto&& value : values) {
-      push(*key, detail::time_argument<Time>(*time), value, sink);
-      ++key;
-      ++time;
-    }
+    detail::for_each_row<Time>(
+        [&](key_view key, auto time, const Value& value) { push(key, time, value, sink); }, times, values,
+        keys);
   }
 
   using base::advance_to;

@@ -31,28 +31,26 @@ class key_numbers {
   /// Prefetches the cell of a key that will soon be looked for.
   ORIEL_DETAIL_INLINE void prefetch(key_view_t<Key> key) const { lookup_.prefetch(key); }
 
-  /// Takes a key that it lacks, and refuses NaN. If it throws, it holds the keys that it held.
+  /// Takes a key that it lacks, and refuses NaN.
   ORIEL_DETAIL_NOINLINE key_number insert(key_view_t<Key> key) {
     detail::require_comparable(key);
     require_room(size() + 1);
     lookup_.reserve(size() + 1, keys_);
+    const key_number number = vacant_.empty() ? end() : vacant_.back();
     if (vacant_.empty()) {
-      vacant_.reserve(1);
       keys_.emplace_back(key);
-      vacant_.push_back(end() - 1);
     } else if constexpr (std::is_move_assignable_v<Key>) {
-      keys_[vacant_.back()] = Key(key);
+      keys_[number] = Key(key);
+      vacant_.pop_back();
     }
-    const key_number number = vacant_.back();
     lookup_.insert(key, number);
-    vacant_.pop_back();
     return number;
   }
 
   /// The key keeps its number, but is no longer found, and so may be inserted again under another.
   void hide(key_number number) { lookup_.erase(number, keys_); }
 
-  /// Frees a number that is in use. If it throws, nothing has changed.
+  /// Frees a number that is in use.
   void erase(key_number number, bool is_hidden = false)
     requires std::is_move_assignable_v<Key>
   {

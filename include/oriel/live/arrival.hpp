@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdint>
 #include <oriel/core/time.hpp>
+#include <oriel/input/lengths.hpp>
 #include <type_traits>
 
 namespace oriel {
@@ -61,6 +62,22 @@ struct time_argument {
                   "std::chrono::floor, or make the stream with this time type");
   }
 };
+
+namespace no_adl {
+/// Calls `push` with each row's key, if there are keys, and its time and value.
+template <class Time>
+void for_each_row(auto push, auto& times, auto& values, auto&... keys) {
+  (detail::require_one_each(keys, "keys", values), ...);
+  detail::require_one_each(times, "times", values);
+  [&](auto time, auto... key) {
+    for (auto&& value : values) {
+      push(*key..., time_argument<Time>(*time), value);
+      ++time;
+      (static_cast<void>(++key), ...);
+    }
+  }(std::ranges::begin(times), std::ranges::begin(keys)...);
+}
+}  // namespace no_adl
 
 }  // namespace detail
 }  // namespace oriel

@@ -48,7 +48,8 @@ class key_table {
   ORIEL_DETAIL_INLINE State& operator[](key_number number) { return *entry_of(number).state; }
   const State& operator[](key_number number) const { return *entry_of(number).state; }
 
-  /// Takes a key that it lacks.
+  /// Takes a key that it lacks. Copying a state runs the code of a user's cursor or aggregator, which may
+  /// throw.
   ORIEL_DETAIL_INLINE key_number insert(key_view_t<Key> key, const State& state) {
     if (end() / page_size == pages_.size() && numbers_.size() == end()) [[unlikely]]
       pages_.push(heap_array<entry>(page_size));

@@ -36,25 +36,19 @@ class keyed_stream : public stream_base<Operator> {
   template <std::ranges::sized_range Keys, std::ranges::sized_range Times, std::ranges::sized_range Values,
             class Sink>
   void push_all(Keys&& keys, Times&& times, Values&& values, Sink&& sink) {
-    detail::require_one_each(keys, "keys", values);
-    detail::require_one_each(times, "times", values);
-    auto key = std::ranges::begin(keys);
-    auto time = std::ranges::begin(times);
-    for (auto&& value : values) {
-      push(*key, time_argument<time_type>(*time), value, sink);
-      ++key;
-      ++time;
-    }
+    detail::for_each_row<time_type>([&](key_view_t<Key> key, auto time, const row_type& value)
+                                        ORIEL_DETAIL_INLINE_LAMBDA { push(key, time, value, sink); },
+                                    times, values, keys);
   }
 
   /// Promises for one key that no row before `time` will come. It needs `per_key`.
   template <class Sink>
   void advance_to([[maybe_unused]] key_view_t<Key> key, [[maybe_unused]] time_argument<time_type> time,
-                  Sink&& sink) {
+                  [[maybe_unused]] Sink&& sink) {
     require(operator_.order.allowed().per_key,
             "only a key with its own watermark can be advanced; use lateness(...).per_key()");
-    if constexpr (Operator::has_fleet) operator_.advance_to(key, to_ticks(time.time));
-    give(operator_, sink);
+    if constexpr (Operator::has_fleet)
+      base::advance(sink, [&] { operator_.advance_to(key, to_ticks(time.time)); });
   }
 
   /// Flushes one key, and forgets it.

@@ -74,7 +74,7 @@ class lateness_rule {
   /// Moves a late row up to the watermark in place of dropping it.
   [[nodiscard]] constexpr lateness_rule adjust() const { return lateness_rule(with(&options_type::adjusts)); }
 
-  /// The shared clock then closes no window, so that a slow key's rows are never late.
+  /// The shared clock then closes no window, so that other keys never make a key's rows late.
   [[nodiscard]] constexpr lateness_rule per_key() const {
     return lateness_rule(with(&options_type::per_key));
   }

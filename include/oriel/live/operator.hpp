@@ -8,7 +8,8 @@
 
 namespace oriel::detail {
 
-/// What every stream runs on. It takes rows and watermarks, and keeps the results until `give` is called.
+/// What every stream runs on. It takes rows and watermarks, and `give` computes the results that they make
+/// final.
 ///
 ///     row -> key_table -> Order (in_order or reordering) -> Windower -> scheduler -> give
 ///
@@ -35,7 +36,7 @@ class live_operator : public key_turns<Key, Order, Windower> {
       return add_out_of_order(key, time, value);
     } else {
       return add_in_order(key, time, value, [&](key_number number, cells row) ORIEL_DETAIL_INLINE_LAMBDA {
-        pass_on(number, time, std::move(row));
+        add_to_windower(number, time, std::move(row));
       });
     }
   }
@@ -43,7 +44,7 @@ class live_operator : public key_turns<Key, Order, Windower> {
   /// `add` and then `give`. A row whose result is the only work to do needs no turn.
   template <class Take>
   ORIEL_DETAIL_INLINE arrival push(key_view_t<Key> key, ticks time, const row_type& value, Take take) {
-    if constexpr (keyed) {
+    if constexpr (throws_exceptions || keyed) {
       if (turns_.has_turn_left()) [[unlikely]]
         return push_after_break(key, time, value, take);
     }
@@ -52,7 +53,8 @@ class live_operator : public key_turns<Key, Order, Windower> {
     if constexpr (!Order::reorders && answers_rows<Windower>) {
       outcome = add_in_order(key, time, value, [&](key_number number, cells row) ORIEL_DETAIL_INLINE_LAMBDA {
         is_answered = windower.answers_at_once() && !has_work() && gaps.empty();
-        is_answered ? answer(number, time, std::move(row), take) : pass_on(number, time, std::move(row));
+        is_answered ? answer(number, time, std::move(row), take)
+                    : add_to_windower(number, time, std::move(row));
       });
     } else {
       outcome = add(key, time, value);
@@ -159,8 +161,8 @@ class live_operator : public key_turns<Key, Order, Windower> {
  private:
   static constexpr bool naps = keyed && !Order::reorders && tells_due<Windower> && definition_type::per_row;
 
-  /// Takes the turns that an exception has left, or the row might find a key that was to be freed. If the
-  /// sink throws again, the row is taken all the same.
+  /// Takes the turns that an exception has left, or the row might find a key that was to be freed, or
+  /// lengthen a run of empty windows. If the sink throws again, the row is taken all the same.
   ORIEL_DETAIL_COLD arrival push_after_break(key_view_t<Key> key, ticks time, const row_type& value,
                                              auto take) {
     if (Order::reorders || order.shared.watermark <= time) {
@@ -188,7 +190,7 @@ class live_operator : public key_turns<Key, Order, Windower> {
     return arrival::accepted;
   }
 
-  ORIEL_DETAIL_INLINE void pass_on(key_number number, ticks time, cells row) {
+  ORIEL_DETAIL_INLINE void add_to_windower(key_number number, ticks time, cells row) {
     note_sample(number, time, row);
     key_state& key = keys[number];
     const bool has_changed = windower.add(key.windows, time, std::move(row));
@@ -229,12 +231,12 @@ class live_operator : public key_turns<Key, Order, Windower> {
       note_sample(number, time, row);
       watch(number);
       const auto kept = detail::on_failure(
-          [&]() ORIEL_DETAIL_INLINE_LAMBDA { return stages::keep(held, time, std::move(row)); },
+          [&]() ORIEL_DETAIL_INLINE_LAMBDA { return stages::keep(held, time, std::move(row), outcome); },
           [&] { turns_.wake(number); });
       if (kept.needs_turn) {
         turns_.wake(number);
-      } else if (kept.due != last_tick) {
-        turns_.file_sooner(number, kept.due);
+      } else if (kept.turn_after != last_tick) {
+        turns_.file_sooner(number, kept.turn_after);
       }
       outcome = order.count(kept.replaces ? arrival::duplicate : outcome);
     } else {

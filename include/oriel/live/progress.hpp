@@ -17,8 +17,8 @@
 //   revise(watermark, ...)      takes a late row, whose revisions are due after `note_advance()`
 //   after_turn(number)          hears that a key's turn is over; the key's state comes last
 //
-// A result stays until `take` has returned, so one that a sink refuses is offered again. Results depend on
-// the rows alone: never on when `advance` is called, or how often.
+// A result stays until `take` has returned, so one that a sink refuses is offered again. Its value depends
+// on the rows alone: never on when `advance` is called, or how often.
 #pragma once
 
 #include <cstdint>
@@ -36,6 +36,7 @@ struct progress {
   tick_range waiting = no_times;  // the first and last of those that have come, and wait for the watermark
 
   [[nodiscard]] bool settles(ticks time) const { return time < watermark || finished; }
+  /// For rows that a stage passes on, of which none is known to wait.
   [[nodiscard]] progress held_at(ticks time) const {
     return {lesser(watermark, time), finished, lesser(advanced, time)};
   }

@@ -156,6 +156,8 @@ class lone_scheduler {
  public:
   void wake(key_number /*key*/) { is_woken_ = true; }
   void advance_to(ticks /*time*/) { is_woken_ = true; }
+  [[nodiscard]] bool has_turn_left() const { return is_woken_; }
+  static void wake_due(ticks /*watermark*/) {}
   [[nodiscard]] bool has_work(ticks watermark) const { return is_woken_ || due_ < watermark; }
 
   next_turn next(ticks /*watermark*/) {

@@ -25,8 +25,7 @@ class stream_base {
   /// Promises that no row before `time` will come.
   template <class Sink>
   void advance_to(time_argument<time_type> time, Sink&& sink) {
-    operator_.advance_to(to_ticks(time.time));
-    give(operator_, sink);
+    advance(sink, [&] { operator_.advance_to(to_ticks(time.time)); });
   }
 
   /// Promises that no more rows will come.
@@ -63,6 +62,14 @@ class stream_base {
     if (from.has_work()) from.give(deliver_to(sink));
   }
 
+  /// What an exception has left comes first, or its empty windows would join a longer run, and be skipped. If
+  /// the sink throws again, the stream is advanced all the same.
+  void advance(auto& sink, auto move_watermark) {
+    detail::on_failure([&] { give(operator_, sink); }, move_watermark);
+    move_watermark();
+    give(operator_, sink);
+  }
+
   Operator operator_;
 
  private:
@@ -95,17 +102,15 @@ class stream : public stream_base<Operator> {
   /// The same as pushing each row in turn, but many at a time.
   template <std::ranges::sized_range Times, std::ranges::sized_range Values, class Sink>
   void push_all(Times&& times, Values&& values, Sink&& sink) {
-    detail::require_one_each(times, "times", values);
     if constexpr (column_range<Times> && column_range<Values>) {
+      detail::require_one_each(times, "times", values);
       const auto rows = detail::chunk_of<time_type, row_type>(
           detail::column_of(times), detail::column_of(values), detail::size_of(values));
+      give(operator_, sink);  // what an exception has left
       for (std::size_t row = 0; row < rows.size; give(operator_, sink)) row = operator_.add_run(rows, row);
     } else {
-      auto time = std::ranges::begin(times);
-      for (auto&& value : values) {
-        push(time_argument<time_type>(*time), value, sink);
-        ++time;
-      }
+      detail::for_each_row<time_type>([&](auto time, const row_type& value) { push(time, value, sink); },
+                                      times, values);
     }
   }
 };

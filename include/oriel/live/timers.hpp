@@ -12,9 +12,9 @@ namespace oriel::detail {
 
 /// At most one time for each key, and the keys in order of those times. It is a hierarchical timing wheel.
 ///
-/// Times are read as numbers in base 64. A timer lies in the bucket of the highest digit in which it differs
+/// Times are read as numbers in base 16. A timer lies in the bucket of the highest digit in which it differs
 /// from `base_`, so near times have narrow buckets and far ones wide. A bucket is sorted only when it is due,
-/// by moving `base_` into it and placing its timers again. No timer is placed more than eleven times.
+/// by moving `base_` into it and placing its timers again. No timer is placed more than sixteen times.
 class timers {
  public:
   /// No timer is earlier. After `any_before` has given true, one is at this very time.
@@ -51,9 +51,9 @@ class timers {
   void reserve(std::size_t keys) { grow_to(buckets + keys); }
 
  private:
-  static constexpr unsigned digit_bits = 6;
+  static constexpr unsigned digit_bits = 4;
   static constexpr key_number digits = 1U << digit_bits;
-  static constexpr key_number levels = 64 / digit_bits + 1;
+  static constexpr key_number levels = 64 / digit_bits;
   static constexpr key_number buckets = levels * digits;
 
   /// The first nodes are the buckets, and the rest the keys. A bucket's node joins the two ends of its list,
@@ -100,7 +100,7 @@ class timers {
     nodes[node] = {time, last, bucket};
     nodes[last].after = nodes[bucket].before = node;
     nodes[bucket].time = lesser(nodes[bucket].time, time);
-    used_digits_[level] |= std::uint64_t{1} << digit;
+    used_digits_[level] |= 1U << digit;
     used_levels_ |= 1U << level;
     lowest_ = lesser(lowest_, bucket);
     first_ = lesser(first_, time);
@@ -118,7 +118,7 @@ class timers {
   ORIEL_DETAIL_INLINE void close_lowest() {
     base_ = first_;
     nodes_[lowest_] = {last_tick, lowest_, lowest_};
-    std::uint64_t& used = used_digits_[lowest_ / digits];
+    unsigned& used = used_digits_[lowest_ / digits];
     used &= used - 1;
     if (used == 0) used_levels_ &= used_levels_ - 1;
     if (used_levels_ == 0) {
@@ -150,7 +150,7 @@ class timers {
   key_number lowest_ = buckets;  // of those that are used
   unsigned used_levels_ = 0;
   heap_array<node_type> nodes_;
-  std::array<std::uint64_t, levels> used_digits_{};  // a bucket counts as used until it is closed
+  std::array<unsigned, levels> used_digits_{};  // a bucket counts as used until it is closed
 };
 
 }  // namespace oriel::detail

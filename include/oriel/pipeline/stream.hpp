@@ -130,33 +130,21 @@ class pipeline_stream : stream_for<Operator> {
                       std::ranges::sized_range auto&& values, auto&& sink)
     requires keyed
   {
-    detail::require_one_each(keys, "keys", values);
-    push_each_right(std::ranges::begin(keys), times, values, sink);
+    detail::for_each_row<time_type>([&](key_view_t<key_type> key, auto time,
+                                        const right_type& value) { push_right(key, time, value, sink); },
+                                    times, values, keys);
   }
 
   void push_all_right(std::ranges::sized_range auto&& times, std::ranges::sized_range auto&& values,
                       auto&& sink)
     requires(!keyed)
   {
-    push_each_right(nullptr, times, values, sink);
+    detail::for_each_row<time_type>(
+        [&](auto time, const right_type& value) { push_right(time, value, sink); }, times, values);
   }
 
  private:
   friend payload_access;
-
-  void push_each_right([[maybe_unused]] auto key, auto& times, auto& values, auto& sink) {
-    detail::require_one_each(times, "times", values);
-    auto time = std::ranges::begin(times);
-    for (auto&& value : values) {
-      if constexpr (keyed) {
-        push_right(*key, time_argument<time_type>(*time), value, sink);
-        ++key;
-      } else {
-        push_right(time_argument<time_type>(*time), value, sink);
-      }
-      ++time;
-    }
-  }
 
   void save_to(auto& archive) const {
     const_cast<Operator&>(this->operator_).transfer(plan_, archive);  // which a writer leaves as it is

@@ -14,7 +14,8 @@
 namespace oriel::detail {
 
 /// The greatest time of one key that is believed. Its first row, and a row far ahead, is believed only if the
-/// next is as far ahead; the clock then goes to the earlier of the two, and on to the second if that is near.
+/// next is far ahead too; the clock then goes to the earlier of the two, and on to the second if that is
+/// near.
 struct key_clock {
   ticks time = first_tick;
   ticks suspect = first_tick;  // the last row's time, if that was far ahead

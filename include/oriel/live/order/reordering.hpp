@@ -24,7 +24,7 @@ class reordering : public gate {
     key_clock clock;
     ticks watermark = first_tick;  // from its own clock and its own `advance_to`
     ticks heard = first_tick;      // its last row's time, or the shared clock when that came if later
-    ticks due = last_tick;         // from the windower's last status
+    ticks turn_after = last_tick;  // from the windower's last status
     bool wants_rows = true;        // the same
     bool wants_waiting = false;    // the same
     bool is_known = false;         // a row of it has been kept, or it has been advanced
@@ -115,19 +115,22 @@ class reordering : public gate {
 
   /// The key's first waiting row is released once the watermark passes this time.
   [[nodiscard]] ORIEL_DETAIL_INLINE ticks release_time(const state& key) const {
-    return key.waiting.times().from - (is_unique() ? 0 : 1);
+    const ticks time = key.waiting.times().from;
+    return is_unique() ? time : larger(time, first_tick + 1) - 1;
   }
 
   /// Adds what the key's waiting rows and its own watermark call for to the status of its windows.
   ORIEL_DETAIL_INLINE key_status amend(state& key, key_status status) const {
     const bool is_idle = status.is == key_status::kind::idle;
-    key.due = is_idle ? last_tick : status.time;
+    key.turn_after = is_idle ? last_tick : status.time;
     key.wants_rows = status.wants_rows;
     key.wants_waiting = status.wants_waiting;
     if (status.is == key_status::kind::ready) return status;
     if (!key.waiting.empty()) {
       status.is = key_status::kind::waiting;
-      status.time = status.wants_rows ? lesser(key.due, release_time(key)) : key.due;
+      status.time = status.wants_rows ? lesser(key.turn_after, release_time(key)) : key.turn_after;
+    } else if (is_idle && status.time == last_tick) {
+      if (has_rounds_) key.waiting = {};  // it may be kept for good, only for the sake of a sample
     } else if (is_idle && key.watermark > shared.watermark) {
       status.time = larger(status.time, key.watermark - 1);  // or its windows could come again
     }

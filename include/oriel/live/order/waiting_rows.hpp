@@ -9,7 +9,7 @@
 namespace oriel::detail {
 
 /// One key's rows that wait for the watermark. Among many keys they have left the cache by the time that the
-/// next comes, so they are read, and sorted, only when some are taken.
+/// next comes, so they are sorted in batches, and their times are noted apart.
 template <class Cells>
 class waiting_rows {
  public:

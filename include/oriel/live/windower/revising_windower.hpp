@@ -43,7 +43,7 @@ class revising_windower {
     ticks complete_from = first_tick;  // the history lacks earlier rows
 
     std::uint64_t first_changed = none;  // the window to rewind to
-    ticks due = last_tick;               // it is rewound once the watermark passes this time,
+    ticks rewind_after = last_tick;      // it is rewound once the watermark passes this time,
     std::uint64_t due_advances = 0;      // or once there have been this many calls of `advance_to`
   };
 
@@ -89,7 +89,7 @@ class revising_windower {
       key.given[at].is_changed = true;
     if (key.first_changed == none) {
       const std::uint64_t open = windows().first_holding(watermark);
-      key.due = open < windows().options().last ? windows()[open].held.through : last_tick;
+      key.rewind_after = open < windows().options().last ? windows()[open].held.through : last_tick;
       key.due_advances = advances_ + 1;
     }
     key.first_changed = lesser(key.first_changed, first);
@@ -111,9 +111,12 @@ class revising_windower {
 
   template <class Take>
   key_status advance(state& key, const progress& now, tick_range ends, Take& take) {
-    auto give = [&](ticks start, ticks end, auto& results) { pass_on(key, now, start, end, results, take); };
+    auto give = [&](ticks start, ticks end, auto& results) {
+      give_if_changed(key, now, start, end, results, take);
+    };
     for (;;) {
-      if (key.first_changed != none && (now.settles(key.due) || advances_ >= key.due_advances)) rewind(key);
+      if (key.first_changed != none && (now.settles(key.rewind_after) || advances_ >= key.due_advances))
+        rewind(key);
       const bool is_again = is_replaying(key);
       key_status status = inner_.advance(key.live, now, key.first_changed == none ? ends : no_times, give);
       skipped_windows += is_again ? 0 : inner_.skipped_windows;
@@ -121,7 +124,7 @@ class revising_windower {
       if (key.first_changed == none) return status.is == key_status::kind::idle ? idle(key, status) : status;
       if (status.is != key_status::kind::ready) {
         const ticks time = status.is == key_status::kind::idle ? last_tick : status.time;
-        return {key_status::kind::waiting, lesser(time, key.due), first_tick, status.wants_rows,
+        return {key_status::kind::waiting, lesser(time, key.rewind_after), first_tick, status.wants_rows,
                 status.wants_waiting};
       }
       key.due_advances = 0;  // a result is ready, and must not lack the late rows
@@ -194,7 +197,7 @@ class revising_windower {
       archive.expect(at == key.given.first() || key.given[at - 1].window < key.given[at].window);
     }
     windows().transfer_number(key.first_changed, archive);
-    for (ticks* const time : {&key.complete_from, &key.latest, &key.due}) archive.time(*time);
+    for (ticks* const time : {&key.complete_from, &key.latest, &key.rewind_after}) archive.time(*time);
   }
 
   /// Rows can become panes. Panes cannot become rows, so the history then starts after them.
@@ -294,7 +297,7 @@ class revising_windower {
     }
     replay(key, number, target);
     key.first_changed = none;
-    key.due = last_tick;
+    key.rewind_after = last_tick;
   }
 
   /// Makes the key's windows again, from `target` on, of its history from item `number` on.
@@ -308,7 +311,7 @@ class revising_windower {
   }
 
   /// Gives a window unless it has been given, and has not changed since.
-  void pass_on(state& key, const progress& now, ticks start, ticks end, auto& results, auto& take) {
+  void give_if_changed(state& key, const progress& now, ticks start, ticks end, auto& results, auto& take) {
     const std::uint64_t number = key.live.next;
     if (key.given.size() == key.given.capacity()) {
       forget_before(key, saturating_add(now.watermark, -age_));
