@@ -25,22 +25,28 @@ class sorted_queue {
 
   /// For a queue that is sorted, and stays so.
   ORIEL_DETAIL_INLINE void push(T item) {
-    const bool is_last = empty() || !(item < items_.back());
-    items_.push(std::move(item));
-    if (!is_last) move_back(items_.last() - 1);
+    if (empty() || !(item < items_.back())) return items_.push(std::move(item));
+    append(std::move(item));
+    sort_apart();
   }
 
   /// Like `push`, but it reads no other item, so a queue that has left the cache costs no wait. `sort` must
   /// come before `front` and `take`.
   ORIEL_DETAIL_INLINE void append(T item) {
     if (unsorted_ == longest_shift) [[unlikely]]
-      sort_many();
+      sort_apart();
     items_.push(std::move(item));
     ++unsorted_;
   }
 
   ORIEL_DETAIL_INLINE void sort() {
-    for (; unsorted_ > 0; --unsorted_) place(items_.last() - unsorted_);
+    std::size_t end = items_.last() - unsorted_;
+    for (; unsorted_ > 0; --unsorted_)
+      end += place(std::move(items_[items_.last() - unsorted_]), end) ? 1 : 0;
+    if (end != items_.last()) [[unlikely]] {
+      items_.drop_from(end);
+      admit_stray();
+    }
   }
 
   /// Replaces an item that ties with this one, and gives whether there was one. A queue that is filled in
@@ -93,38 +99,32 @@ class sorted_queue {
   };
 
   stray_heap& strays() { return strays_ ? *strays_ : strays_.emplace(); }
-  ORIEL_DETAIL_NOINLINE void sort_many() { sort(); }
+  ORIEL_DETAIL_NOINLINE void sort_apart() { sort(); }
   ORIEL_DETAIL_COLD void free() { *this = {}; }
 
-  /// For the first unsorted item.
-  ORIEL_DETAIL_INLINE void place(std::size_t number) {
-    if (number == items_.first()) return;
+  /// Puts an item among the sorted ones before `end`. Gives false if it has gone to the heap instead.
+  ORIEL_DETAIL_INLINE bool place(T item, std::size_t end) {
     if constexpr (std::is_trivially_copyable_v<T> && std::default_initializable<T>) {
-      // Whether it goes before its neighbour is as good as random, so that takes no branch.
-      const T item = items_[number];
-      const bool is_far_back = item < items_[number - 2];
-      const bool has_two = number - 1 != items_.first();
-      if (is_far_back & has_two) [[unlikely]]
-        return move_back(number);
-      items_[number] = items_[number - 1];
-      items_[number - (item < items_[number] ? 1 : 0)] = item;
-    } else {
-      if (items_[number] < items_[number - 1]) move_back(number);
+      // Whether it goes before the last is as good as random, so that takes no branch.
+      const std::size_t sorted = end - items_.first();
+      if ((std::size_t{item < items_[end - 2]} & std::size_t{sorted > 1}) == 0) [[likely]] {
+        items_[end] = items_[end - 1];
+        items_[end - (std::size_t{item < items_[end]} & std::size_t{sorted > 0})] = item;
+        return true;
+      }
     }
+    return search_back(T(std::move(item)), end);  // a second object, so that the first may stay in registers
   }
 
-  ORIEL_DETAIL_NOINLINE void move_back(std::size_t number) {
-    if (number - items_.first() > longest_shift && items_[number] < items_[number - 1 - longest_shift]) {
+  ORIEL_DETAIL_NOINLINE bool search_back(T&& item, std::size_t end) {
+    if (end - items_.first() > longest_shift && item < items_[end - 1 - longest_shift]) {
       stray_heap& others = strays();
-      others.heap.push({items_[number], others.arrivals++}, unwatched{});
-      for (; number + 1 != items_.last(); ++number) items_[number] = std::move(items_[number + 1]);
-      items_.drop_from(number);
-      return admit_stray();
+      others.heap.push({std::move(item), others.arrivals++}, unwatched{});
+      return false;
     }
-    T item = std::move(items_[number]);
-    for (; number != items_.first() && item < items_[number - 1]; --number)
-      items_[number] = std::move(items_[number - 1]);
-    items_[number] = std::move(item);
+    for (; end != items_.first() && item < items_[end - 1]; --end) items_[end] = std::move(items_[end - 1]);
+    items_[end] = std::move(item);
+    return true;
   }
 
   /// On a tie the ring's item arrived first.

@@ -12,9 +12,9 @@ namespace oriel::detail {
 
 /// At most one time for each key, and the keys in order of those times. It is a hierarchical timing wheel.
 ///
-/// Times are read as numbers in base 16. A timer lies in the bucket of the highest digit in which it differs
+/// Times are read as numbers in base 32. A timer lies in the bucket of the highest digit in which it differs
 /// from `base_`, so near times have narrow buckets and far ones wide. A bucket is sorted only when it is due,
-/// by moving `base_` into it and placing its timers again. No timer is placed more than sixteen times.
+/// by moving `base_` into it and placing its timers again. No timer is placed more than thirteen times.
 class timers {
  public:
   /// No timer is earlier. After `any_before` has given true, one is at this very time.
@@ -51,9 +51,9 @@ class timers {
   void reserve(std::size_t keys) { grow_to(buckets + keys); }
 
  private:
-  static constexpr unsigned digit_bits = 4;
+  static constexpr unsigned digit_bits = 5;
   static constexpr key_number digits = 1U << digit_bits;
-  static constexpr key_number levels = 64 / digit_bits;
+  static constexpr key_number levels = 64 / digit_bits + 1;
   static constexpr key_number buckets = levels * digits;
 
   /// The first nodes are the buckets, and the rest the keys. A bucket's node joins the two ends of its list,
