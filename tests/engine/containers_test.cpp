@@ -77,7 +77,7 @@ TEST_CASE("an indexed heap keeps its least entry on top, whichever entries are r
   CHECK((tops == wanted));
 }
 
-TEST_CASE("a sorted queue gives its items by value and then by arrival, however late it sorts them") {
+TEST_CASE("a sorted queue gives its items by value and then by arrival") {
   struct item {
     std::int64_t value = 0;
     int arrival = 0;
@@ -94,15 +94,9 @@ TEST_CASE("a sorted queue gives its items by value and then by arrival, however 
     std::multiset<item> model;
     for (int step = 0; step < 800; ++step) {
       const item next{slope * step / 2 + draw.between(0, disorder), step};
-      if (draw.one_in(50)) {
-        queue.sort();
-        queue.push(next);
-      } else {
-        queue.append(next);
-      }
+      queue.push(next);
       model.insert(next);
       if (!draw.one_in(takes_every)) continue;
-      queue.sort();
       for (auto left = draw.below(takes_every + 1); left > 0 && !model.empty(); --left)
         REQUIRE(queue.take().arrival == model.extract(model.begin()).value().arrival);
       REQUIRE(queue.empty() == model.empty());

@@ -16,55 +16,47 @@ namespace oriel::detail {
 template <class T>
 class sorted_queue {
  public:
-  [[nodiscard]] bool empty() const { return items_.empty(); }
-  /// Whether the next `append` would have to sort, or to make room.
+  /// The first item and the last are always in the ring.
+  [[nodiscard]] bool empty() const { return in_order_.empty(); }
+  [[nodiscard]] std::size_t size() const { return in_order_.size() + (strays_ ? strays_->heap.size() : 0); }
+  /// True before it must grow, and now and then as it fills.
   [[nodiscard]] ORIEL_DETAIL_INLINE bool is_filling() const {
-    return unsorted_ == longest_shift ||
-           items_.size() + (strays_ ? strays_->heap.size() : 0) >= items_.capacity();
+    return in_order_.size() == in_order_.capacity() || size() % longest_shift == 0;
   }
+  [[nodiscard]] ORIEL_DETAIL_INLINE const T& front() const { return in_order_.front(); }
 
-  /// For a queue that is sorted, and stays so.
   ORIEL_DETAIL_INLINE void push(T item) {
-    if (empty() || !(item < items_.back())) return items_.push(std::move(item));
-    append(std::move(item));
-    sort_apart();
-  }
-
-  /// Like `push`, but it reads no other item, so a queue that has left the cache costs no wait. `sort` must
-  /// come before `front` and `take`.
-  ORIEL_DETAIL_INLINE void append(T item) {
-    if (unsorted_ == longest_shift) [[unlikely]]
-      sort_apart();
-    items_.push(std::move(item));
-    ++unsorted_;
-  }
-
-  ORIEL_DETAIL_INLINE void sort() {
-    std::size_t end = items_.last() - unsorted_;
-    for (; unsorted_ > 0; --unsorted_)
-      end += place(std::move(items_[items_.last() - unsorted_]), end) ? 1 : 0;
-    if (end != items_.last()) [[unlikely]] {
-      items_.drop_from(end);
-      admit_stray();
+    if (empty()) return in_order_.push(std::move(item));
+    if constexpr (std::is_trivially_copyable_v<T> && std::default_initializable<T>) {
+      // Whether it goes before the last is as good as random, so that takes no branch.
+      const std::size_t last = in_order_.last();
+      const bool is_far_back = item < in_order_[last - 2];
+      const bool has_two = in_order_.size() > 1;
+      if (!(is_far_back & has_two)) [[likely]] {
+        const bool goes_before = item < back();
+        in_order_.push(back());
+        in_order_[last - (goes_before ? 1 : 0)] = item;
+        return;
+      }
+    } else if (!(item < back())) {
+      return in_order_.push(std::move(item));
     }
+    insert(T(std::move(item)));  // a second object, so that the first may stay in registers
   }
 
   /// Replaces an item that ties with this one, and gives whether there was one. A queue that is filled in
   /// this way has no heap, so that it can be searched.
   bool push_or_replace(T item) {
-    sort();
-    const bool is_last = empty() || items_.back() < item;
+    const bool is_last = empty() || back() < item;
     const std::size_t number =
-        is_last ? items_.last() : items_.partition_point([&](const T& held) { return held < item; });
-    const bool replaces = !is_last && !(item < items_[number]);
-    replaces ? void(items_[number] = std::move(item)) : items_.insert(number, std::move(item));
+        is_last ? in_order_.last() : in_order_.partition_point([&](const T& held) { return held < item; });
+    const bool replaces = !is_last && !(item < in_order_[number]);
+    replaces ? void(in_order_[number] = std::move(item)) : in_order_.insert(number, std::move(item));
     return replaces;
   }
 
-  [[nodiscard]] ORIEL_DETAIL_INLINE const T& front() const { return items_.front(); }
-
   ORIEL_DETAIL_INLINE T take() {
-    T first = items_.take();
+    T first = in_order_.take();
     if (strays_ && !strays_->heap.empty()) [[unlikely]]
       admit_stray();
     return first;
@@ -72,13 +64,13 @@ class sorted_queue {
 
   /// For one that is empty: frees its memory if it has once been long.
   ORIEL_DETAIL_INLINE void shrink() {
-    if (items_.capacity() > 2 * longest_shift) [[unlikely]]
+    if (in_order_.capacity() > 2 * longest_shift) [[unlikely]]
       free();
   }
 
   void reserve(std::size_t count) {
-    items_.reserve(count);
-    if (count > longest_shift) strays().heap.reserve(count);
+    in_order_.reserve(count);
+    if (count > longest_shift) (strays_ ? *strays_ : strays_.emplace()).heap.reserve(count);
   }
 
  private:
@@ -98,44 +90,31 @@ class sorted_queue {
     std::uint64_t arrivals = 0;
   };
 
-  stray_heap& strays() { return strays_ ? *strays_ : strays_.emplace(); }
-  ORIEL_DETAIL_NOINLINE void sort_apart() { sort(); }
+  ORIEL_DETAIL_NOINLINE void insert(T&& item) {
+    std::size_t number = in_order_.last() - 1;
+    if (in_order_.size() > longest_shift && item < in_order_[number - longest_shift]) {
+      if (item < front()) return in_order_.push_front(std::move(item));
+      stray_heap& strays = strays_ ? *strays_ : strays_.emplace();
+      return strays.heap.push({std::move(item), strays.arrivals++}, unwatched{});
+    }
+    in_order_.reserve(in_order_.size() + 1);
+    in_order_.push(std::move(in_order_[number]));
+    for (; number != in_order_.first() && item < in_order_[number - 1]; --number)
+      in_order_[number] = std::move(in_order_[number - 1]);
+    in_order_[number] = std::move(item);
+  }
+
+  [[nodiscard]] const T& back() const { return in_order_.back(); }
   ORIEL_DETAIL_COLD void free() { *this = {}; }
-
-  /// Puts an item among the sorted ones before `end`. Gives false if it has gone to the heap instead.
-  ORIEL_DETAIL_INLINE bool place(T item, std::size_t end) {
-    if constexpr (std::is_trivially_copyable_v<T> && std::default_initializable<T>) {
-      // Whether it goes before the last is as good as random, so that takes no branch.
-      const std::size_t sorted = end - items_.first();
-      if ((std::size_t{item < items_[end - 2]} & std::size_t{sorted > 1}) == 0) [[likely]] {
-        items_[end] = items_[end - 1];
-        items_[end - (std::size_t{item < items_[end]} & std::size_t{sorted > 0})] = item;
-        return true;
-      }
-    }
-    return search_back(T(std::move(item)), end);  // a second object, so that the first may stay in registers
-  }
-
-  ORIEL_DETAIL_NOINLINE bool search_back(T&& item, std::size_t end) {
-    if (end - items_.first() > longest_shift && item < items_[end - 1 - longest_shift]) {
-      stray_heap& others = strays();
-      others.heap.push({std::move(item), others.arrivals++}, unwatched{});
-      return false;
-    }
-    for (; end != items_.first() && item < items_[end - 1]; --end) items_[end] = std::move(items_[end - 1]);
-    items_[end] = std::move(item);
-    return true;
-  }
 
   /// On a tie the ring's item arrived first.
   ORIEL_DETAIL_NOINLINE void admit_stray() {
     if (!(strays_->heap.top().item < front())) return;
-    items_.push_front(strays_->heap.top().item);
+    in_order_.push_front(strays_->heap.top().item);
     strays_->heap.erase(0, unwatched{});
   }
 
-  ring<T> items_;             // once sorted, the first item is always among these
-  std::size_t unsorted_ = 0;  // how many at its end are as they came
+  ring<T> in_order_;
   box<stray_heap> strays_;
 };
 

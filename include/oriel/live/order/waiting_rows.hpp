@@ -9,7 +9,7 @@
 namespace oriel::detail {
 
 /// One key's rows that wait for the watermark. Among many keys they have left the cache by the time that the
-/// next comes, so they are sorted in batches, and their times are noted apart.
+/// next comes, so the times that each push asks about are kept apart.
 template <class Cells>
 class waiting_rows {
  public:
@@ -19,7 +19,7 @@ class waiting_rows {
   [[nodiscard]] ORIEL_DETAIL_INLINE bool is_filling() const { return rows_.is_filling(); }
 
   ORIEL_DETAIL_INLINE void add(ticks time, Cells row) {
-    rows_.append({time, {std::move(row)}});
+    rows_.push({time, {std::move(row)}});
     note(time);
   }
 
@@ -32,7 +32,6 @@ class waiting_rows {
 
   /// Passes `take` the first row, and then each next one for as long as `goes_on` gives true for its time.
   ORIEL_DETAIL_INLINE void take_while(auto goes_on, auto take) {
-    rows_.sort();
     do {
       timed_row<Cells> row = rows_.take();
       empty() ? void(times_ = no_times) : void(times_.from = rows_.front().time);
@@ -49,7 +48,7 @@ class waiting_rows {
   void transfer(const typename Layout::plans& all, Archive& archive) {
     ring<timed_row<Cells>> rows;
     sorted_queue<timed_row<Cells>> copy = rows_;
-    for (copy.sort(); !copy.empty();) rows.push(copy.take());
+    while (!copy.empty()) rows.push(copy.take());
     detail::transfer_rows<Layout>(all, rows, archive);
     while (Archive::loading && !rows.empty()) {
       timed_row<Cells> row = rows.take();
