@@ -182,7 +182,7 @@ class archive_base {
   }
 
   template <growing_container T>
-  void transfer_elements(T& items) {
+  ORIEL_DETAIL_NOINLINE void transfer_elements(T& items) {
     using element = typename element_of<T>::type;
     if constexpr (Archive::describing) {
       self().group("[", "]", [&] { with_blank<element>([&](auto& blank) { transfer(blank); }); });

@@ -9,6 +9,7 @@
 #include <oriel/checkpoint/archive.hpp>
 #include <oriel/protocol/saving.hpp>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -19,13 +20,14 @@ class sentence {
  public:
   [[nodiscard]] const std::string& text() const { return text_; }
 
-  ORIEL_DETAIL_COLD void add(const std::string& word) {
+  ORIEL_DETAIL_COLD void add(std::string_view word) {
     const bool opens = text_.empty() || text_.back() == '(' || text_.back() == '[' || text_.back() == '{';
     if (!opens) text_ += ' ';
     text_ += word;
   }
 
-  void close(const char* bracket) { text_ += bracket; }
+  /// Adds to the last word.
+  ORIEL_DETAIL_COLD void extend(std::string_view ending) { text_ += ending; }
 
  private:
   std::string text_;
@@ -54,7 +56,9 @@ class description : public sentence {
     if constexpr (requires { item.describe(*this); }) {
       add("(");
       words_of(item);
-      close(")");
+      extend(")");
+    } else if constexpr (std::convertible_to<const T&, std::string_view>) {
+      add(item);
     } else if constexpr (std::constructible_from<std::string, const T&>) {
       add(std::string(item));
     } else if constexpr (std::floating_point<T>) {
@@ -63,9 +67,9 @@ class description : public sentence {
       for (char& each : digits) each = each == ',' ? '.' : each;  // whatever the locale
       add(digits.data());
     } else if constexpr (std::is_enum_v<T> || std::is_signed_v<T>) {
-      add(std::to_string(static_cast<std::int64_t>(item)));
+      add(detail::spelled(static_cast<std::int64_t>(item)));
     } else if constexpr (std::integral<T>) {
-      add(std::to_string(static_cast<std::uint64_t>(item)));
+      add(detail::spelled(static_cast<std::uint64_t>(item)));
     } else if constexpr (chrono_type<T>) {
       (*this)(time_traits<T>::count(item), "x", time_traits<T>::period::num, "/",
               time_traits<T>::period::den);
@@ -98,7 +102,8 @@ class layout_text : public archive_base<layout_text<Strict, Widths>, Strict>, pu
       add("uint");
     } else {
       const bool has_width = Widths || (one_byte<T> && this->format() != format_version::one);
-      add((std::is_signed_v<T> ? "int" : "uint") + (has_width ? std::to_string(8 * sizeof(T)) : ""));
+      add(std::is_signed_v<T> ? "int" : "uint");
+      if (has_width) extend(detail::spelled(8 * sizeof(T)));
     }
   }
 
@@ -110,7 +115,9 @@ class layout_text : public archive_base<layout_text<Strict, Widths>, Strict>, pu
     } else {
       (*this)(value);
     }
-    add(std::to_string(numerator) + "/" + std::to_string(denominator));
+    add(detail::spelled(numerator));
+    extend("/");
+    extend(detail::spelled(denominator));
   }
 
   /// A type may hold others of its own kind, so the spelling stops at some depth.
@@ -119,7 +126,7 @@ class layout_text : public archive_base<layout_text<Strict, Widths>, Strict>, pu
     add(opening);
     if (++depth_ <= deepest) parts();
     --depth_;
-    close(closing);
+    extend(closing);
   }
 
  private:

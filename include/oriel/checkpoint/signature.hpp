@@ -6,12 +6,13 @@
 #include <oriel/container/heap_stack.hpp>
 #include <oriel/core/error.hpp>
 #include <string>
+#include <string_view>
 
 namespace oriel::detail {
 
 /// Refuses a checkpoint unless its text is the same as ours. Of a long one it quotes the part that differs.
 ORIEL_DETAIL_COLD inline void require_same_text(
-    const std::string& what, const std::string& saved, const std::string& ours,
+    std::string_view what, std::string_view saved, std::string_view ours,
     const char* advice = "restore it into one that is made alike") {
   if (saved == ours) return;
   constexpr std::size_t quoted = 120;
@@ -53,11 +54,15 @@ ORIEL_DETAIL_COLD inline void require_same_aggregators(const heap_stack<aggregat
           saved.size() == 1 ? " aggregator" : " aggregators", ", this stream has ", ours.size(),
           "; see migrate");
   for (std::size_t place = 0; place < ours.size(); ++place) {
-    const std::string what = "other aggregators, as number " + std::to_string(place + 1);
-    require_same_text(what, saved[place].words, ours[place].words, "see migrate");
-    require_same_text(what + " stores", saved[place].layout, ours[place].layout, "see migrate");
+    const auto require_same = [&](std::string aggregator_signature::* text, const char* verb) {
+      std::string what = "other aggregators, as number ";
+      what.append(detail::spelled(place + 1)).append(verb);
+      require_same_text(what, saved[place].*text, ours[place].*text, "see migrate");
+    };
+    require_same(&aggregator_signature::words, "");
+    require_same(&aggregator_signature::layout, " stores");
     if (!saved[place].name.empty() && !ours[place].name.empty())
-      require_same_text(what + " is named", saved[place].name, ours[place].name, "see migrate");
+      require_same(&aggregator_signature::name, " is named");
     require_same_aggregators(saved[place].parts, ours[place].parts);
   }
 }
@@ -88,7 +93,7 @@ struct signature {
     require_same_text("other types, for time", saved.time, time);
     if (!can_rescale || saved.tick <= 0 || (saved.tick % tick != 0 && tick % saved.tick != 0)) {
       require_same_text(
-          "other types, in ticks a second", std::to_string(saved.tick), std::to_string(tick),
+          "other types, in ticks a second", detail::spelled(saved.tick), detail::spelled(tick),
           "name the unit in both programs, as in std::chrono::sys_time<std::chrono::nanoseconds>");
     }
     require_same_text("other types, for keys", saved.key, key);

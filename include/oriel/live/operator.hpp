@@ -77,7 +77,7 @@ class live_operator : public key_turns<Key, Order, Windower> {
     const auto is_late = [&] {
       return revises && taken > row && rows.tick(taken) < order.progress_of(key.order).watermark;
     };
-    for (; taken < end && !is_late(); ++taken) add({}, rows.tick(taken), rows.value(taken));
+    for (; taken < end && !is_late(); ++taken) add_apart({}, rows.tick(taken), rows.value(taken));
     windower.precompute(key.windows, order.progress_of(key.order), taken - row);
     return taken;
   }
@@ -167,14 +167,14 @@ class live_operator : public key_turns<Key, Order, Windower> {
                                              auto take) {
     if (Order::reorders || order.shared.watermark <= time) {
       turns_.wake_due(order.shared.watermark);
-      detail::on_failure([&] { give(take); }, [&] { add_seldom(key, time, value); });
+      detail::on_failure([&] { give(take); }, [&] { add_apart(key, time, value); });
     }
-    const arrival outcome = add_seldom(key, time, value);
+    const arrival outcome = add_apart(key, time, value);
     if (has_work()) give(take);
     return outcome;
   }
 
-  ORIEL_DETAIL_COLD arrival add_seldom(key_view_t<Key> key, ticks time, const row_type& value) {
+  ORIEL_DETAIL_NOINLINE arrival add_apart(key_view_t<Key> key, ticks time, const row_type& value) {
     return add(key, time, value);
   }
 

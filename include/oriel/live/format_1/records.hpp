@@ -10,6 +10,7 @@
 #include <oriel/live/saved/described.hpp>
 #include <oriel/live/store/cursor_panes.hpp>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 namespace oriel::detail::format_1 {
@@ -90,8 +91,8 @@ typename key_record<Definition>::cursor_type fresh_cursor([[maybe_unused]] const
 /// With `takes_other`, `migrate` accepts any lateness.
 template <class Definition, bool Strict>
 ORIEL_DETAIL_COLD void require_signature(reader<Strict>& archive, const Definition& definition,
-                                         const std::string& key, const std::string& results,
-                                         const std::string& lateness, bool takes_other = false) {
+                                         std::string_view key, std::string_view results,
+                                         std::string_view lateness, bool takes_other = false) {
   constexpr format_version one = format_version::one;
   description types;
   if constexpr (time_type<typename Definition::time_type>)
@@ -118,9 +119,11 @@ ORIEL_DETAIL_COLD void require_signature(reader<Strict>& archive, const Definiti
   for (std::string& each : saved) archive(each);
   const char* const advice =
       "it is in format 1, so restore it into one that is made alike, and save that before you migrate";
-  require_same_text("other types", saved[0], types.text() + key, advice);
+  types.extend(key);
+  aggregators.extend(results);
+  require_same_text("other types", saved[0], types.text(), advice);
   require_same_text("another window", saved[1], window.text());
-  require_same_text("other aggregators", saved[2], aggregators.text() + results, advice);
+  require_same_text("other aggregators", saved[2], aggregators.text(), advice);
   if (archive.matched() == nullptr || !takes_other)
     require_same_text("another lateness", saved[3], lateness, "see migrate");
 }

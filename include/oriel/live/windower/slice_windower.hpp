@@ -314,7 +314,7 @@ class slice_windower {
   }
 
   /// The first window from the next one on that holds a row of the key; `unstarted` if none does yet.
-  [[nodiscard]] ORIEL_DETAIL_INLINE_FOR_SPEED std::uint64_t first_with_row(const state& key) const {
+  [[nodiscard]] ORIEL_DETAIL_NOINLINE std::uint64_t first_with_row(const state& key) const {
     for (std::size_t place = key.panes.first_place(); place < key.panes.last_place(); ++place) {
       const ticks time = key.panes[place].last;
       const std::uint64_t number = larger(key.next, slices_.first_holding(time));
@@ -348,7 +348,7 @@ class slice_windower {
   }
 
   /// Decides, once for a whole run of empty windows, whether it is reported or skipped.
-  ORIEL_DETAIL_INLINE_FOR_SPEED bool skips_empty_run(state& key, const progress& now) {
+  ORIEL_DETAIL_NOINLINE bool skips_empty_run(state& key, progress now) {
     std::uint64_t end = first_with_row(key);
     if (end == unstarted) end = slices_.first_holding(slices_.options().fixed ? horizon(now) : now.advanced);
     if (now.finished && slices_.options().fixed && key.panes.empty()) end = slices_.options().last;
