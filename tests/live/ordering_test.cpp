@@ -327,6 +327,16 @@ TEST_CASE("the output watermark follows the input's, but waits for a result that
   CHECK(bins.output_watermark() == oracle::latest);
 }
 
+TEST_CASE("the output watermark does not wait for rows that only join an open window") {
+  auto middles = make_stream<ticks, double>(lateness(5), tumbling(100), median());
+  recorder sink;
+  middles.push(0, 1, sink);
+  for (ticks time = 2; time < 100; time += 2) {
+    middles.push(time, 1, sink);
+    CHECK(middles.output_watermark() == time - 5);
+  }
+}
+
 TEST_CASE("the output watermark allows for a new key, which has all of a fixed range's windows") {
   recorder sink;
   auto bins = counting_by_key({}, tumbling(10).within(0, 100));

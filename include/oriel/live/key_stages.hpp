@@ -103,7 +103,7 @@ struct key_stages {
   ORIEL_DETAIL_INLINE key_status advance(key_state& key, progress now, tick_range ends, auto& take) {
     if constexpr (Order::reorders) {
       release(key, now);
-      now.waiting = order.waiting_times(key.order);
+      now.waiting = key.order.waiting.times();
       return order.amend(key.order, windower.advance(key.windows, now, ends, take));
     } else {
       return windower.advance(key.windows, now, ends, take);
@@ -112,7 +112,7 @@ struct key_stages {
 
   /// No result from the rows that the key holds will end before this time.
   [[nodiscard]] ORIEL_DETAIL_INLINE ticks earliest_result(const key_state& key) const {
-    return lesser(windower.earliest_result(key.windows), order.waiting_times(key.order).from);
+    return lesser(windower.earliest_result(key.windows), order.earliest_result(key.order));
   }
 
  private:

@@ -84,7 +84,7 @@ struct in_order : gate {
   }
 
   [[nodiscard]] in_order blank() const { return {{reportable}}; }
-  [[nodiscard]] static tick_range waiting_times(const state& /*key*/) { return no_times; }
+  [[nodiscard]] static ticks earliest_result(const state& /*key*/) { return last_tick; }
   [[nodiscard]] static tolerance allowed() { return {}; }
   [[nodiscard]] progress progress_of(const state& /*key*/) const {
     return {shared.watermark, shared.finished, shared.advanced};

@@ -97,8 +97,11 @@ class reordering : public gate {
     return false;
   }
 
-  [[nodiscard]] ORIEL_DETAIL_INLINE static tick_range waiting_times(const state& key) {
-    return key.waiting.times();
+  /// No result that the key's waiting rows bring will end before this time.
+  [[nodiscard]] ticks earliest_result(const state& key) const {
+    const ticks wanted_from =
+        key.wants_rows ? first_tick : lesser(key.turn_after, progress_of(key).watermark);
+    return larger(key.waiting.times().from, wanted_from);
   }
 
   /// Passes `add` the rows that need wait no longer, and with them any for which `may_follow` gives true.
@@ -146,7 +149,7 @@ class reordering : public gate {
   /// The times with which a sorted run is sure to be accepted, and to come after every row that waits.
   [[nodiscard]] tick_range run_times(const state& key) const {
     if (is_unique() || shared.finished) return no_times;
-    return {larger(larger(progress_of(key).watermark, waiting_times(key).through), plain_.from),
+    return {larger(larger(progress_of(key).watermark, key.waiting.times().through), plain_.from),
             plain_.through};
   }
 
