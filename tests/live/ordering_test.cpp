@@ -335,6 +335,10 @@ TEST_CASE("the output watermark does not wait for rows that only join an open wi
     middles.push(time, 1, sink);
     CHECK(middles.output_watermark() == time - 5);
   }
+  auto by_key = make_keyed_stream<int, ticks, double>(lateness(5), tumbling(100), median());
+  for (const ticks time : {0, 2, 20}) by_key.push(1, time, 1, sink);
+  by_key.advance_to(50, sink);
+  CHECK(by_key.output_watermark() == 50);
 }
 
 TEST_CASE("the output watermark allows for a new key, which has all of a fixed range's windows") {

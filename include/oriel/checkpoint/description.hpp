@@ -57,8 +57,6 @@ class description : public sentence {
       add("(");
       words_of(item);
       extend(")");
-    } else if constexpr (std::convertible_to<const T&, std::string_view>) {
-      add(item);
     } else if constexpr (std::constructible_from<std::string, const T&>) {
       add(std::string(item));
     } else if constexpr (std::floating_point<T>) {

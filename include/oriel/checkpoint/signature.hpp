@@ -54,15 +54,11 @@ ORIEL_DETAIL_COLD inline void require_same_aggregators(const heap_stack<aggregat
           saved.size() == 1 ? " aggregator" : " aggregators", ", this stream has ", ours.size(),
           "; see migrate");
   for (std::size_t place = 0; place < ours.size(); ++place) {
-    const auto require_same = [&](std::string aggregator_signature::* text, const char* verb) {
-      std::string what = "other aggregators, as number ";
-      what.append(detail::spelled(place + 1)).append(verb);
-      require_same_text(what, saved[place].*text, ours[place].*text, "see migrate");
-    };
-    require_same(&aggregator_signature::words, "");
-    require_same(&aggregator_signature::layout, " stores");
+    const std::string what = "other aggregators, as number " + std::to_string(place + 1);
+    require_same_text(what, saved[place].words, ours[place].words, "see migrate");
+    require_same_text(what + " stores", saved[place].layout, ours[place].layout, "see migrate");
     if (!saved[place].name.empty() && !ours[place].name.empty())
-      require_same(&aggregator_signature::name, " is named");
+      require_same_text(what + " is named", saved[place].name, ours[place].name, "see migrate");
     require_same_aggregators(saved[place].parts, ours[place].parts);
   }
 }

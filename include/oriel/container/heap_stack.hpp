@@ -47,9 +47,9 @@ class heap_stack {
   template <class Archive>
   void serialize(Archive& archive) {
     const std::size_t count = archive.length(size_);
-    if constexpr (Archive::loading) *this = {};
+    if constexpr (Archive::loading) clear();
     for (std::size_t at = 0; at < count; ++at) {
-      if constexpr (Archive::loading) items_.grow_to_at_least(++size_);
+      if constexpr (Archive::loading) push({});
       archive.element(items_[at]);
     }
   }

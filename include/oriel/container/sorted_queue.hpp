@@ -18,11 +18,7 @@ class sorted_queue {
  public:
   /// The first item and the last are always in the ring.
   [[nodiscard]] bool empty() const { return in_order_.empty(); }
-  [[nodiscard]] std::size_t size() const { return in_order_.size() + (strays_ ? strays_->heap.size() : 0); }
-  /// True before it must grow, and now and then as it fills.
-  [[nodiscard]] ORIEL_DETAIL_INLINE bool is_filling() const {
-    return in_order_.size() == in_order_.capacity() || size() % longest_shift == 0;
-  }
+  [[nodiscard]] const T& back() const { return in_order_.back(); }
   [[nodiscard]] ORIEL_DETAIL_INLINE const T& front() const { return in_order_.front(); }
 
   ORIEL_DETAIL_INLINE void push(T item) {
@@ -62,9 +58,9 @@ class sorted_queue {
     return first;
   }
 
-  /// For one that is empty: frees its memory if it has once been long.
+  /// Frees its memory if it is empty and has once been long.
   ORIEL_DETAIL_INLINE void shrink() {
-    if (in_order_.capacity() > 2 * longest_shift) [[unlikely]]
+    if (in_order_.capacity() > 2 * longest_shift && empty()) [[unlikely]]
       free();
   }
 
@@ -104,7 +100,6 @@ class sorted_queue {
     in_order_[number] = std::move(item);
   }
 
-  [[nodiscard]] const T& back() const { return in_order_.back(); }
   ORIEL_DETAIL_COLD void free() { *this = {}; }
 
   /// On a tie the ring's item arrived first.

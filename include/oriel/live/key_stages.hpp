@@ -48,24 +48,21 @@ struct key_stages {
     ticks turn_after = last_tick;  // else it needs one once the watermark passes this time
   };
 
-  /// For a row that is not behind its watermark. It goes to the windower, unless it must wait.
+  /// For a row that is not behind its watermark. The windower gets the rows that need wait no longer, and
+  /// then this one, unless it must wait.
   ORIEL_DETAIL_INLINE kept_row keep(key_state& key, ticks time, auto row, arrival outcome) {
     const progress now = order.progress_of(key.order);
     kept_row kept{key.order.turn_after < now.watermark};
-    // Waiting rows are left for the key's next turn, unless they pile up, or this row could be absorbed ahead
-    // of them and so change the rounding.
-    if (absorbs_early_rows<Windower> || (!definition_type::per_row && key.order.waiting.is_filling())) {
-      // An earlier row on which the windower throws must not take this one with it.
-      kept.needs_turn |= detail::on_failure(
-          [&]() ORIEL_DETAIL_INLINE_LAMBDA { return release(key, now); },
-          [&] { order.count(order.hold(key.order, time, std::move(row)) ? arrival::duplicate : outcome); });
-    }
-    if (absorbs(key, time) || (time <= now.watermark && key.order.waiting.empty() && !order.is_unique())) {
+    // An earlier row on which the windower throws must not take this one with it.
+    kept.needs_turn |= detail::on_failure(
+        [&]() ORIEL_DETAIL_INLINE_LAMBDA { return release(key, now); },
+        [&] { order.count(order.hold(key.order, time, std::move(row)) ? arrival::duplicate : outcome); });
+    if (absorbs(key, time) || (time <= now.watermark && !order.is_unique())) {
       kept.needs_turn |= windower.add(key.windows, time, std::move(row));
     } else {
       kept.replaces = order.hold(key.order, time, std::move(row));
       if (key.order.wants_rows) kept.turn_after = order.release_time(key.order);
-      kept.needs_turn |= key.order.wants_waiting || kept.turn_after < now.watermark;
+      kept.needs_turn |= key.order.wants_waiting;
     }
     return kept;
   }

@@ -36,6 +36,7 @@ struct progress {
   tick_range waiting = no_times;  // the first and last of those that have come, and wait for the watermark
 
   [[nodiscard]] bool settles(ticks time) const { return time < watermark || finished; }
+  [[nodiscard]] bool has_waiting() const { return waiting.from != last_tick; }
   /// For rows that a stage passes on, of which none is known to wait.
   [[nodiscard]] progress held_at(ticks time) const {
     return {lesser(watermark, time), finished, lesser(advanced, time)};

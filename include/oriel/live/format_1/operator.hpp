@@ -22,9 +22,12 @@ struct stream_record {
   ring<entry> keys;
 };
 
-/// It had no word for "no lateness", and wrote lengths in ticks.
+/// It did not tell no lateness from one of 0.
+inline constexpr const char* no_lateness = "0";
+
+/// It wrote lengths in ticks.
 inline std::string words_of(const tolerance& allowed) {
-  if (!allowed.is_given) return "0";
+  if (!allowed.is_given) return no_lateness;
   description words;
   allowed.describe(words);
   return words.text();
@@ -46,7 +49,7 @@ ORIEL_DETAIL_COLD auto read_operator(const live_operator<Key, Order, Windower>& 
   const auto& definition = live.windower.definition();
   std::string key_type;
   if constexpr (keyed) key_type = " key " + detail::layout_of_type<Strict, true, Key>(format_version::one);
-  std::string lateness = "0";
+  std::string lateness = no_lateness;
   if constexpr (Order::reorders) lateness = format_1::words_of(live.order.allowed());
   format_1::require_signature(archive, definition, key_type, "", lateness, live.order.allowed().is_given);
 

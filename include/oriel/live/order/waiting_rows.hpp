@@ -16,7 +16,6 @@ class waiting_rows {
   [[nodiscard]] bool empty() const { return rows_.empty(); }
   /// Of the first row and the last.
   [[nodiscard]] tick_range times() const { return times_; }
-  [[nodiscard]] ORIEL_DETAIL_INLINE bool is_filling() const { return rows_.is_filling(); }
 
   ORIEL_DETAIL_INLINE void add(ticks time, Cells row) {
     rows_.push({time, {std::move(row)}});
@@ -39,9 +38,7 @@ class waiting_rows {
     } while (!empty() && goes_on(times_.from));
   }
 
-  ORIEL_DETAIL_INLINE void shrink() {
-    if (empty()) rows_.shrink();
-  }
+  ORIEL_DETAIL_INLINE void shrink() { rows_.shrink(); }
   void reserve(std::size_t count) { rows_.reserve(count); }
 
   template <class Layout, class Archive>

@@ -133,8 +133,10 @@ void transfer_operator(live_operator<Key, Order, Windower>& live, Archive& archi
       archive(key, is_closing);
       archive.expect(live.keys.find(*key) == no_number);
       const key_number number = live.number_of(*key);
-      if (is_closing) live.close(number);
-      if (is_closing) archive.time(live.owed_until[number]);
+      if (is_closing) {
+        live.close(number);
+        archive.time(live.owed_until[number]);
+      }
       detail::transfer_key(live, number, archive);
       if (!is_closing) live.watch(number);
     }

@@ -27,12 +27,10 @@ inline constexpr bool merges_any_slots<Layout, pack<Plans...>> =
     }(std::index_sequence_for<Plans...>{});
 
 template <class Plan>
-ORIEL_DETAIL_NOINLINE result_t<Plan> merge_around_holes(const Plan& plan, const auto rows, std::size_t first,
-                                                        std::size_t last) {
+ORIEL_DETAIL_NOINLINE result_t<Plan> merge_around_holes(const Plan& plan, const auto rows, frame window) {
   merged<Plan> all;
-  detail::append_around_holes(all, plan, rows, 0, last - first);
-  return merging_engine<Plan>::finish(plan, std::move(all),
-                                      {first, last, static_cast<ticks>(first), static_cast<ticks>(first)});
+  detail::append_around_holes(all, plan, rows, 0, window.last - window.first);
+  return merging_engine<Plan>::finish(plan, std::move(all), window);
 }
 
 /// The results of a frame whose rows fill the first slots.
@@ -46,7 +44,7 @@ ORIEL_DETAIL_INLINE typename Definition::results merge_slots(const Definition& d
     const std::size_t count = window.last - window.first;
     if (auto all = plan.aggregator->lift_run(rows, 0, count); all && plan.answers(count)) [[likely]]
       return result(detail::lower(*plan.aggregator, std::move(*all), window));
-    return detail::merge_around_holes(plan, rows, window.first, window.last);
+    return detail::merge_around_holes(plan, rows, window);
   });
 }
 

@@ -151,13 +151,14 @@ class slice_windower {
         continue;
       }
       const bool is_settled = now.settles(place.held.through);
-      // With rows that wait, it is seldom worth asking before then whether the window is owed.
-      const bool has_waiting = now.waiting.from != last_tick;
-      if (!is_settled && (has_waiting || is_owed(key, place, has_rows, now)))
-        return {.time = place.held.through, .wants_rows = false};
-      if (is_settled && is_owed(key, place, has_rows, now)) {
+      const key_status unsettled{.time = place.held.through, .wants_rows = false};
+      // Rows that wait will mostly show the window to be owed, so that is asked only once it has settled.
+      if (!is_settled && now.has_waiting()) return unsettled;
+      if (is_owed(key, place, has_rows, now)) {
+        if (!is_settled) return unsettled;
         if (!has_rows && key.next >= key.panes.empty_run_end() && skips_empty_run(key, now)) continue;
-      } else if (!has_waiting || !(calls_for(key, now.waiting.from) || calls_for(key, now.waiting.through))) {
+      } else if (!now.has_waiting() ||
+                 !(calls_for(key, now.waiting.from) || calls_for(key, now.waiting.through))) {
         return {.advance = place.held.through, .wants_waiting = true};
       }
 
