@@ -54,8 +54,9 @@ class keyed_stream : public stream_base<Operator> {
   /// Flushes one key, and forgets it.
   template <class Sink>
   void erase(key_view_t<Key> key, Sink&& sink) {
-    if (const key_number number = operator_.keys.find(key); number != no_number) operator_.close(number);
-    give(operator_, sink);
+    base::advance(sink, [&] {
+      if (const key_number number = operator_.keys.find(key); number != no_number) operator_.close(number);
+    });
   }
 
   /// Gives the sink what `erase` would of that key, and changes nothing. It costs what the key holds.

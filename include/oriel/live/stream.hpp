@@ -31,8 +31,7 @@ class stream_base {
   /// Promises that no more rows will come.
   template <class Sink>
   void flush(Sink&& sink) {
-    operator_.finish();
-    give(operator_, sink);
+    advance(sink, [&] { operator_.finish(); });
   }
 
   /// Gives the sink what `flush` would, and changes nothing.
