@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -134,6 +135,24 @@ TEST_CASE("a calendar's day is revised") {
   CHECK(totals.push(midnight - 43h, 8, sink) == arrival::late);
   totals.advance_to(midnight + 30h, sink);
   CHECK(got == std::vector<std::pair<double, std::uint32_t>>{{1, 0}, {7, 1}});
+}
+
+TEST_CASE("a revision comes in order of its end among the results that a sink has refused") {
+  auto stream =
+      make_keyed_stream<int, std::uint64_t, double>(lateness(0).revise_for(100), tumbling(10), count());
+  std::vector<std::uint64_t> ends;
+  bool refuses = false;
+  const auto sink = [&](int, std::uint64_t, std::uint64_t end, std::size_t, std::uint32_t) {
+    if (refuses) throw std::domain_error("full");
+    ends.push_back(end);
+  };
+  for (const int key : {1, 2}) stream.push(key, 25U, 1, sink);
+  refuses = true;
+  CHECK_THROWS_AS(stream.advance_to(30U, sink), std::domain_error);
+  CHECK_THROWS_AS(stream.push(2, 5U, 1, sink), std::domain_error);
+  refuses = false;
+  stream.advance_to(30U, sink);
+  CHECK(ends == std::vector<std::uint64_t>{10, 30, 30});
 }
 
 TEST_CASE("an advance to the first time that its type has gives the revisions that are owed") {

@@ -10,6 +10,7 @@
 #include "support/choices.hpp"
 #include "support/expect.hpp"
 #include "support/lines.hpp"
+#include "support/refusals.hpp"
 
 namespace restart_test {
 
@@ -134,6 +135,14 @@ TEST_CASE("a restart after a sink has thrown changes neither the clocks nor the 
     frames.flush([&](int key, ticks /*time*/, std::size_t /*rows*/) { keys.push_back(key); });
     CHECK(keys == std::vector{2, 2, 1});
   }
+}
+
+TEST_CASE("keys give the same results in the same order, whichever call a sink throws in") {
+  const auto bins = tumbling(10).keep_empty();
+  CHECK(first_fault(refusing{make_keyed_stream<int, ticks, double>(bins, count()), 0}, 40) == "");
+  CHECK(first_fault(refusing{counting_by_key({.lateness = 3, .expire_after = 20}, bins), 5}, 40) == "");
+  const auto frames = make_keyed_stream<int, ticks, double>(range::trailing(20), count());
+  CHECK(first_fault(refusing{frames, 0}, 40) == "");
 }
 
 TEST_CASE("overlapping windows by count are the same after a restart at every row") {

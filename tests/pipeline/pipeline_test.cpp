@@ -10,6 +10,7 @@
 #include "../../examples/indicators.hpp"
 #include "support/catch.hpp"
 #include "support/expect.hpp"
+#include "support/refusals.hpp"
 
 #include <oriel/checkpoint.hpp>
 #include <oriel/pipeline.hpp>
@@ -173,6 +174,11 @@ TEST_CASE("a function that throws loses only its own row") {
     CHECK(failures == 2);
     CHECK(totals == std::vector<ticks>{1, 3, std::numeric_limits<ticks>::max(), 5, 11});
   }
+}
+
+TEST_CASE("a pipeline gives the same rows in the same order, whichever call a sink throws in") {
+  CHECK(first_fault(trial::refusing{quoted().make_keyed_stream<int>(lateness(3)), 5}, 60) == "");
+  CHECK(first_fault(trial::refusing{ranked().make_keyed_stream<int>(), 0}, 60) == "");
 }
 
 TEST_CASE("a joined row comes as soon as neither feed could change it") {

@@ -74,6 +74,9 @@ class key_turns : public key_stages<Order, Windower> {
 
   [[nodiscard]] ORIEL_DETAIL_INLINE bool has_work() const { return turns_.has_work(order.shared.watermark); }
 
+  /// After an exception: wakes the keys that a restore would, so that the same ones are freed first.
+  void wake_due() { turns_.wake_due(order.shared.watermark); }
+
   /// Calls `take(key, start, end, results)` for every result that is final. If that throws, the result stays.
   template <class Take>
   ORIEL_DETAIL_NOINLINE void give(Take take) {

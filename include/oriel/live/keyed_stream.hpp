@@ -14,7 +14,6 @@ class keyed_stream : public stream_base<Operator> {
   using base = stream_base<Operator>;
 
  protected:
-  using base::give;
   using base::operator_;
 
  public:
@@ -29,7 +28,7 @@ class keyed_stream : public stream_base<Operator> {
   template <class Sink>
   ORIEL_DETAIL_INLINE_FOR_SPEED arrival push(key_view_t<Key> key, time_argument<time_type> time,
                                              const row_type& value, Sink&& sink) {
-    return operator_.push(key, to_ticks(time.time), value, base::deliver_to(sink));
+    return base::push_row(key, to_ticks(time.time), value, sink);
   }
 
   /// The same as pushing each row in turn.

@@ -41,13 +41,14 @@ class live_operator : public key_turns<Key, Order, Windower> {
     }
   }
 
+  /// The same, for callers that are not worth a copy of it.
+  ORIEL_DETAIL_NOINLINE arrival add_apart(key_view_t<Key> key, ticks time, const row_type& value) {
+    return add(key, time, value);
+  }
+
   /// `add` and then `give`. A row whose result is the only work to do needs no turn.
   template <class Take>
   ORIEL_DETAIL_INLINE arrival push(key_view_t<Key> key, ticks time, const row_type& value, Take take) {
-    if constexpr (throws_exceptions || keyed) {
-      if (turns_.has_turn_left()) [[unlikely]]
-        return push_after_break(key, time, value, take);
-    }
     bool is_answered = false;
     arrival outcome = arrival::accepted;
     if constexpr (!Order::reorders && answers_rows<Windower>) {
@@ -161,23 +162,6 @@ class live_operator : public key_turns<Key, Order, Windower> {
  private:
   static constexpr bool naps = keyed && !Order::reorders && tells_due<Windower> && definition_type::per_row;
 
-  /// Takes the turns that an exception has left, or the row might find a key that was to be freed, or
-  /// lengthen a run of empty windows. If the sink throws again, the row is taken all the same.
-  ORIEL_DETAIL_COLD arrival push_after_break(key_view_t<Key> key, ticks time, const row_type& value,
-                                             auto take) {
-    if (Order::reorders || order.shared.watermark <= time) {
-      turns_.wake_due(order.shared.watermark);
-      detail::on_failure([&] { give(take); }, [&] { add_apart(key, time, value); });
-    }
-    const arrival outcome = add_apart(key, time, value);
-    if (has_work()) give(take);
-    return outcome;
-  }
-
-  ORIEL_DETAIL_NOINLINE arrival add_apart(key_view_t<Key> key, ticks time, const row_type& value) {
-    return add(key, time, value);
-  }
-
   ORIEL_DETAIL_INLINE arrival add_in_order(key_view_t<Key> key, ticks time, const row_type& value,
                                            auto then) {
     if (!order.admits(time)) [[unlikely]]
@@ -242,6 +226,8 @@ class live_operator : public key_turns<Key, Order, Windower> {
     } else {
       turns_.wake(number);
       if constexpr (revises) {
+        // An exception may have left the key queued under a later end than its revision has.
+        if constexpr (keyed) keys.entry_of(number).is_queued = false;
         if (outcome == arrival::revised) outcome = stages::revise(held, time, std::move(row));
       }
       if (outcome == arrival::revised || outcome == arrival::duplicate) watch(number);

@@ -58,10 +58,6 @@ class scheduler {
     return current_ != no_number || by_watermark_.first() < watermark;
   }
 
-  /// Between calls, only after an exception or a restore.
-  [[nodiscard]] bool has_turn_left() const { return current_ != no_number; }
-
-  /// Every key that can be freed then is, before any result is given. A restore has the same effect.
   ORIEL_DETAIL_COLD void wake_due(ticks watermark) {
     while (by_watermark_.any_before(watermark)) wake(by_watermark_.take());
   }
@@ -156,7 +152,6 @@ class lone_scheduler {
  public:
   void wake(key_number /*key*/) { is_woken_ = true; }
   void advance_to(ticks /*time*/) { is_woken_ = true; }
-  [[nodiscard]] bool has_turn_left() const { return is_woken_; }
   static void wake_due(ticks /*watermark*/) {}
   [[nodiscard]] bool has_work(ticks watermark) const { return is_woken_ || due_ < watermark; }
 

@@ -57,22 +57,37 @@ class stream_base {
     return {&sink};
   }
 
-  ORIEL_DETAIL_INLINE static void give(Operator& from, auto& sink) {
-    if (from.has_work()) from.give(deliver_to(sink));
+  ORIEL_DETAIL_INLINE void give(auto& sink) {
+    if (operator_.has_work()) operator_.give(deliver_to(sink));
   }
 
-  /// What an exception has left comes first, or its empty windows would join a longer run, and be skipped. If
-  /// the sink throws again, the stream is advanced all the same.
-  void advance(auto& sink, auto move_watermark) {
-    detail::on_failure([&] { give(operator_, sink); }, move_watermark);
-    move_watermark();
-    give(operator_, sink);
+  /// Every call begins by giving what an exception has left, so that its own results come as if there had
+  /// been none. If the sink throws again, the call's `change` is made all the same.
+  ORIEL_DETAIL_INLINE void catch_up(auto& sink, auto change) {
+    if (operator_.has_work()) [[unlikely]]
+      give_rest(sink, change);
+  }
+
+  ORIEL_DETAIL_INLINE arrival push_row(const auto& key, ticks time, const row_type& value, auto& sink) {
+    catch_up(sink, [&] { operator_.add_apart(key, time, value); });
+    return operator_.push(key, time, value, deliver_to(sink));
+  }
+
+  void advance(auto& sink, auto change) {
+    catch_up(sink, change);
+    change();
+    give(sink);
   }
 
   Operator operator_;
 
  private:
   friend payload_access;
+
+  ORIEL_DETAIL_COLD void give_rest(auto& sink, auto change) {
+    operator_.wake_due();
+    detail::on_failure([&] { give(sink); }, change);
+  }
 
   void save_to(auto& archive) const { detail::save_operator(operator_, archive); }
   void load_from(auto& archive) { operator_ = detail::load_operator(operator_, archive); }
@@ -95,7 +110,7 @@ class stream : public stream_base<Operator> {
   template <class Sink>
   ORIEL_DETAIL_INLINE_FOR_SPEED arrival push(time_argument<time_type> time, const row_type& value,
                                              Sink&& sink) {
-    return operator_.push({}, to_ticks(time.time), value, base::deliver_to(sink));
+    return base::push_row(no_key(), to_ticks(time.time), value, sink);
   }
 
   /// The same as pushing each row in turn, but many at a time.
@@ -105,8 +120,8 @@ class stream : public stream_base<Operator> {
       detail::require_one_each(times, "times", values);
       const auto rows = detail::chunk_of<time_type, row_type>(
           detail::column_of(times), detail::column_of(values), detail::size_of(values));
-      give(operator_, sink);  // what an exception has left
-      for (std::size_t row = 0; row < rows.size; give(operator_, sink)) row = operator_.add_run(rows, row);
+      give(sink);  // what an exception has left
+      for (std::size_t row = 0; row < rows.size; give(sink)) row = operator_.add_run(rows, row);
     } else {
       detail::for_each_row<time_type>([&](auto time, const row_type& value) { push(time, value, sink); },
                                       times, values);

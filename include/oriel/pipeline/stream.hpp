@@ -24,33 +24,55 @@ struct pipeline_operator {
 
   mutable Flow flow;  // for the members that only read it
   RightFeed right;
+  bool is_behind = false;  // it has changed since `give` last returned
 
   ORIEL_DETAIL_INLINE arrival push(key_view_t<Key> key, ticks time, const auto& value, auto deliver) {
+    is_behind = true;
     const arrival outcome = flow.add(key, time, value);
     give(deliver);
     return outcome;
   }
-  std::size_t add_run(const auto& rows, std::size_t row) { return flow.first().add_run(rows, row); }
+
+  void add_apart(key_view_t<Key> key, ticks time, const auto& value) {
+    is_behind = true;
+    flow.add(key, time, value);
+  }
+
+  std::size_t add_run(const auto& rows, std::size_t row) {
+    is_behind = true;
+    return flow.first().add_run(rows, row);
+  }
+
+  ORIEL_DETAIL_INLINE arrival add_right(key_view_t<Key> key, ticks time, const auto& value) {
+    is_behind = true;
+    return right.add(flow, key, time, flow.project_right(value));
+  }
 
   void advance_to(ticks time) {
+    is_behind = true;
     right.advance_to(time);
     right.pass_on(flow);
     flow.first().advance_to(time);
   }
 
   void finish() {
+    is_behind = true;
     right.finish();
     right.pass_on(flow);
     flow.first().finish();
   }
 
-  static constexpr bool has_work() { return true; }  // each part looks for itself
+  [[nodiscard]] bool has_work() const { return is_behind; }
+  void wake_due() {
+    flow.each_operator([](auto& live) { live.wake_due(); });
+  }
 
   ORIEL_DETAIL_INLINE void give(auto deliver) {
     flow.give([deliver](const Key& key, const auto& row) ORIEL_DETAIL_INLINE_LAMBDA {
       deliver(key, row.start(), row.end(),
               row.cells.apply([](const auto&... all) { return std::tie(all...); }));
     });
+    is_behind = false;
   }
 
   /// What became of the rows of both feeds together.
@@ -114,9 +136,9 @@ class pipeline_stream : stream_for<Operator> {
         !std::same_as<right_type, no_right>,
         "oriel: this pipeline has no right feed; name its type, as in pipeline<Time, Left, Right>()");
     Operator& parts = this->operator_;
-    const arrival outcome =
-        parts.right.add(parts.flow, key, to_ticks(time.time), parts.flow.project_right(value));
-    base::give(parts, sink);
+    common::catch_up(sink, [&] { parts.add_right(key, to_ticks(time.time), value); });
+    const arrival outcome = parts.add_right(key, to_ticks(time.time), value);
+    common::give(sink);
     return outcome;
   }
 
@@ -156,6 +178,7 @@ class pipeline_stream : stream_for<Operator> {
     loaded.transfer(plan_, archive);
     archive.expect(archive.left() == 0);
     loaded.right.pass_on(loaded.flow);
+    loaded.is_behind = true;
     this->operator_ = std::move(loaded);
   }
 
