@@ -47,13 +47,13 @@ class keyed_stream : public stream_base<Operator> {
     require(operator_.order.allowed().per_key,
             "only a key with its own watermark can be advanced; use lateness(...).per_key()");
     if constexpr (Operator::has_fleet)
-      base::advance(sink, [&] { operator_.advance_to(key, to_ticks(time.time)); });
+      base::apply(sink, [&] { operator_.advance_to(key, to_ticks(time.time)); });
   }
 
   /// Flushes one key, and forgets it.
   template <class Sink>
   void erase(key_view_t<Key> key, Sink&& sink) {
-    base::advance(sink, [&] {
+    base::apply(sink, [&] {
       if (const key_number number = operator_.keys.find(key); number != no_number) operator_.close(number);
     });
   }

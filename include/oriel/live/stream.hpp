@@ -25,13 +25,13 @@ class stream_base {
   /// Promises that no row before `time` will come.
   template <class Sink>
   void advance_to(time_argument<time_type> time, Sink&& sink) {
-    advance(sink, [&] { operator_.advance_to(to_ticks(time.time)); });
+    apply(sink, [&] { operator_.advance_to(to_ticks(time.time)); });
   }
 
   /// Promises that no more rows will come.
   template <class Sink>
   void flush(Sink&& sink) {
-    advance(sink, [&] { operator_.finish(); });
+    apply(sink, [&] { operator_.finish(); });
   }
 
   /// Gives the sink what `flush` would, and changes nothing.
@@ -61,33 +61,35 @@ class stream_base {
     if (operator_.has_work()) operator_.give(deliver_to(sink));
   }
 
-  /// Every call begins by giving what an exception has left, so that its own results come as if there had
-  /// been none. If the sink throws again, the call's `change` is made all the same.
-  ORIEL_DETAIL_INLINE void catch_up(auto& sink, auto change) {
-    if (operator_.has_work()) [[unlikely]]
-      give_rest(sink, change);
+  /// Makes a change, and gives its results. What an exception has left is given first, so that they come as
+  /// if there had been none. If the sink throws again, the change is made all the same.
+  void apply(auto& sink, auto change) {
+    if (operator_.has_work()) [[unlikely]] {
+      operator_.wake_due();
+      detail::on_failure([&] { operator_.give(deliver_to(sink)); }, change);
+    }
+    change();
+    give(sink);
+  }
+
+  /// `apply` for a row. A push takes this way only if work is left, so `add` may hold a copy of the key.
+  ORIEL_DETAIL_COLD arrival push_after_break(auto& sink, auto add) {
+    arrival outcome = arrival::accepted;
+    apply(sink, [&] { outcome = add(); });
+    return outcome;
   }
 
   ORIEL_DETAIL_INLINE arrival push_row(const auto& key, ticks time, const row_type& value, auto& sink) {
-    catch_up(sink, [&] { operator_.add_apart(key, time, value); });
+    if (operator_.has_work()) [[unlikely]]
+      return push_after_break(sink,
+                              [this, key, time, &value] { return operator_.add_apart(key, time, value); });
     return operator_.push(key, time, value, deliver_to(sink));
-  }
-
-  void advance(auto& sink, auto change) {
-    catch_up(sink, change);
-    change();
-    give(sink);
   }
 
   Operator operator_;
 
  private:
   friend payload_access;
-
-  ORIEL_DETAIL_COLD void give_rest(auto& sink, auto change) {
-    operator_.wake_due();
-    detail::on_failure([&] { give(sink); }, change);
-  }
 
   void save_to(auto& archive) const { detail::save_operator(operator_, archive); }
   void load_from(auto& archive) { operator_ = detail::load_operator(operator_, archive); }

@@ -33,9 +33,9 @@ struct pipeline_operator {
     return outcome;
   }
 
-  void add_apart(key_view_t<Key> key, ticks time, const auto& value) {
+  arrival add_apart(key_view_t<Key> key, ticks time, const auto& value) {
     is_behind = true;
-    flow.add(key, time, value);
+    return flow.add(key, time, value);
   }
 
   std::size_t add_run(const auto& rows, std::size_t row) {
@@ -136,8 +136,11 @@ class pipeline_stream : stream_for<Operator> {
         !std::same_as<right_type, no_right>,
         "oriel: this pipeline has no right feed; name its type, as in pipeline<Time, Left, Right>()");
     Operator& parts = this->operator_;
-    common::catch_up(sink, [&] { parts.add_right(key, to_ticks(time.time), value); });
-    const arrival outcome = parts.add_right(key, to_ticks(time.time), value);
+    const ticks at = to_ticks(time.time);
+    if (parts.has_work()) [[unlikely]]
+      return common::push_after_break(sink,
+                                      [&parts, key, at, &value] { return parts.add_right(key, at, value); });
+    const arrival outcome = parts.add_right(key, at, value);
     common::give(sink);
     return outcome;
   }
