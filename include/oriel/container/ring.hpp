@@ -86,6 +86,11 @@ class ring {
     items_.data()[number & mask()].held = std::move(item);
   }
 
+  /// Removes an item, and moves the later ones down.
+  void erase(std::size_t number) {
+    for (--last_; number != last_; ++number) (*this)[number] = std::move((*this)[number + 1]);
+  }
+
   /// The number of the first item for which `is_before` is false. All for which it is true come first.
   [[nodiscard]] std::size_t partition_point(auto is_before) const {
     if (empty()) return first_;

@@ -71,7 +71,8 @@ class paced_stacks {
     back_ = std::move(total);
   }
 
-  /// Only where the sections end is stored, counted from the oldest row. The same partial results follow.
+  /// Only where the sections end is stored, counted from the oldest row. The same partial results follow. The
+  /// newest section's wait for the next frame, since it may have a row on which the aggregator throws.
   template <class Archive>
   void transfer(const Plan& plan, const auto& source, Archive& archive) {
     const auto row_number = [&](std::size_t row) {
@@ -90,9 +91,9 @@ class paced_stacks {
       if constexpr (Archive::loading) {
         const std::size_t end = row_number(0);
         archive.expect(end >= split_);
+        build(plan, source, newest_start_);
         for (; section > 0 && last_ < end; ++last_) detail::append_row(back_, plan, source, last_);
         close(source.oldest(), end, section > 0);
-        build(plan, source, newest_start_);
         later_total_ = total_from(plan, later_.first());
       } else {
         row_number(section == 0 ? front_end_ : later_[later_.first() + section - 1].end);

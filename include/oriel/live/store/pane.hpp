@@ -49,11 +49,10 @@ struct pane_part<Plan> {
 
   [[nodiscard]] bool is_blank() const { return all.count == 0; }
 
-  /// `rows` is how many the pane has.
-  void transfer(const Plan& plan, std::size_t rows, auto& archive) {
+  void transfer(const Plan& plan, auto& archive) {
     archive(all);
     if constexpr (counts_values) archive(values);
-    archive.expect(all.count <= rows && all.is_sound(plan));
+    archive.expect(all.is_sound(plan));
   }
 };
 
@@ -90,7 +89,7 @@ struct pane_part<Plan> {
 
   [[nodiscard]] bool is_blank() const { return !has_rows; }
 
-  void transfer(const Plan& plan, std::size_t /*rows*/, auto& archive) {
+  void transfer(const Plan& plan, auto& archive) {
     archive(has_rows);
     if (has_rows) plan.aggregator->serialize(all, archive);
   }

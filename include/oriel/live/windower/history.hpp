@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <oriel/container/ring.hpp>
+#include <oriel/core/exceptions.hpp>
 #include <oriel/live/store/pane.hpp>
 #include <oriel/live/store/timed_row.hpp>
 #include <utility>
@@ -19,13 +20,15 @@ struct row_history {
   /// Whether `add` would have to make room.
   [[nodiscard]] bool is_full(ticks /*time*/) const { return items.size() == items.capacity(); }
 
-  ORIEL_DETAIL_INLINE void add(auto& /*windower*/, ticks time, const cells& row) {
-    items.push({time, {row}});
+  ORIEL_DETAIL_INLINE void add(auto& /*windower*/, ticks time, cells row) {
+    items.push({time, {std::move(row)}});
     items.prefetch(items.last() + 3);
   }
 
   /// Puts a late row after the others of its time, or in place of one. Gives whether it has replaced one.
-  bool insert(auto& /*windower*/, ticks time, cells row, bool unique) {
+  bool insert(auto& windower, ticks time, cells row, bool unique) {
+    // An aggregator that refuses the row must do so now, before it has replaced a good one.
+    pane_parts<Layout>().add(windower.definition().leaves(), time, row);
     const std::size_t number = items.partition_point([&](const auto& held) { return held.time <= time; });
     const bool replaces = unique && number != items.first() && items[number - 1].time == time;
     replaces ? void(*items[number - 1].cells = std::move(row))
@@ -33,8 +36,10 @@ struct row_history {
     return replaces;
   }
 
-  void replay(auto& windower, auto& state, std::size_t number) const {
-    windower.add(state, items[number].time, *items[number].cells);
+  /// A row on which an aggregator throws is dropped, as it would have been on time. Else no replay would end.
+  void replay(auto& windower, auto& state, std::size_t number) {
+    detail::on_failure([&] { windower.add(state, items[number].time, *items[number].cells); },
+                       [&] { items.erase(number); });
   }
 
   void transfer(const auto& windower, auto& archive) {
@@ -99,7 +104,7 @@ struct pane_history {
     detail::transfer_each_aggregator<Layout>(archive, [&](auto leaf) {
       const auto& plan = detail::get<leaf>(windower.definition().leaves());
       for (std::size_t number = items.first(); number != end; ++number)
-        detail::get<leaf>(items[number].parts.each).transfer(plan, items[number].rows, archive);
+        detail::get<leaf>(items[number].parts.each).transfer(plan, archive);
     });
     detail::each_new_aggregator<Layout>(archive, [&](auto /*leaf*/, match& own) {
       if (!items.empty()) own.lacks.add({items.back().time});

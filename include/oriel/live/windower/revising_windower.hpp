@@ -61,9 +61,10 @@ class revising_windower {
   ORIEL_DETAIL_INLINE bool add(state& key, ticks time, cells row) {
     if (key.history.is_full(time)) [[unlikely]]
       forget_before(key, saturating_add(time, -age_));
-    key.history.add(inner_, time, row);
+    const bool has_changed = inner_.add(key.live, time, row);
+    key.history.add(inner_, time, std::move(row));
     key.latest = larger(key.latest, time);
-    return inner_.add(key.live, time, std::move(row));
+    return has_changed;
   }
 
   [[nodiscard]] ORIEL_DETAIL_INLINE static bool absorbs(const state& key, ticks time)
@@ -258,7 +259,7 @@ class revising_windower {
   }
 
   /// The numbers of the windows that a row at this time is in, or reaches through a signal.
-  std::pair<std::uint64_t, std::uint64_t> changed_by(const state& key, ticks time) {
+  std::pair<std::uint64_t, std::uint64_t> changed_by(state& key, ticks time) {
     if constexpr (Definition::reads_signal) {
       if (!layout::waits(definition().leaves())) return holding(time);
       const auto& rows = key.history.items;
