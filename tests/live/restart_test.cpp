@@ -110,6 +110,16 @@ TEST_CASE("a key whose only row was dropped keeps its place in the round after a
   CHECK(bins.push(2, 100, 1, sink) == arrival::accepted);
 }
 
+TEST_CASE("a key whose first row was dropped gives its fixed windows as promptly as any other") {
+  auto bins = counting_by_key({.lateness = 2}, tumbling(10).within(100, 200));
+  recorder sink;
+  bins.push(1, 101, 1, sink);
+  bins.push(2, 104, 1, sink);
+  CHECK(bins.push(3, 98, 1, sink) == arrival::late);
+  for (const ticks time : {123, 124}) bins.push(3, time, 1, sink);
+  CHECK(drain(sink) == lines{{3, 100, 110, 0}, {3, 110, 120, 0}});
+}
+
 TEST_CASE("a restart after a sink has thrown changes neither the clocks nor the keys that are freed") {
   const auto refuse = [](const auto&... /*result*/) { throw sink_failure(); };
   for (const bool restarts : {false, true}) {

@@ -26,7 +26,7 @@ class reordering : public gate {
     ticks heard = first_tick;      // its last row's time, or the shared clock when that came if later
     ticks turn_after = last_tick;  // from the windower's last status
     bool wants_rows = true;        // the same
-    bool wants_waiting = false;    // the same
+    bool wants_waiting = true;     // the same
     bool is_known = false;         // a row of it has been kept, or it has been advanced
     ticks advanced = first_tick;
     waiting_rows<cells> waiting;
