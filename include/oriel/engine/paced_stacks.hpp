@@ -71,8 +71,8 @@ class paced_stacks {
     back_ = std::move(total);
   }
 
-  /// Only where the sections end is stored, counted from the oldest row. The same partial results follow. The
-  /// newest section's wait for the next frame, since it may have a row on which the aggregator throws.
+  /// Only where the sections end is stored, counted from the oldest row. The same partial results follow.
+  /// The newest section is merged only at the next frame, since the aggregator may throw on one of its rows.
   template <class Archive>
   void transfer(const Plan& plan, const auto& source, Archive& archive) {
     const auto row_number = [&](std::size_t row) {

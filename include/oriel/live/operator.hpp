@@ -41,7 +41,7 @@ class live_operator : public key_turns<Key, Order, Windower> {
     }
   }
 
-  /// The same, for callers that are not worth a copy of it.
+  /// The same, but not inlined, for paths that are seldom taken.
   ORIEL_DETAIL_NOINLINE arrival add_apart(key_view_t<Key> key, ticks time, const row_type& value) {
     return add(key, time, value);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <oriel/live/chunk.hpp>
 #include <oriel/live/make_operator.hpp>
@@ -79,10 +80,14 @@ class stream_base {
     return outcome;
   }
 
-  ORIEL_DETAIL_INLINE arrival push_row(const auto& key, ticks time, const row_type& value, auto& sink) {
-    if (operator_.has_work()) [[unlikely]]
-      return push_after_break(sink,
-                              [this, key, time, &value] { return operator_.add_apart(key, time, value); });
+  /// With no exceptions, only a restore leaves work, and that matters only among keys.
+  template <class Key>
+  ORIEL_DETAIL_INLINE arrival push_row(const Key& key, ticks time, const row_type& value, auto& sink) {
+    if constexpr (throws_exceptions || !std::same_as<Key, no_key>) {
+      if (operator_.has_work()) [[unlikely]]
+        return push_after_break(sink,
+                                [this, key, time, &value] { return operator_.add_apart(key, time, value); });
+    }
     return operator_.push(key, time, value, deliver_to(sink));
   }
 
