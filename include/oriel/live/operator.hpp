@@ -140,6 +140,8 @@ class live_operator : public key_turns<Key, Order, Windower> {
     return time;
   }
 
+  [[nodiscard]] const Order& ordering() const { return order; }
+
   [[nodiscard]] stream_counters counters() const {
     stream_counters all = order.counters;
     all.skipped_windows = windower.skipped_windows;

@@ -73,8 +73,10 @@ class stream_base {
     give(sink);
   }
 
-  /// `apply` for a row. A push takes this way only if work is left, so `add` may hold a copy of the key.
-  ORIEL_DETAIL_COLD arrival push_after_break(auto& sink, auto add) {
+  /// `apply` for a row, unless that is an error, which changes nothing. A push takes this way only if work is
+  /// left, so `add` may hold a copy of the key.
+  ORIEL_DETAIL_COLD arrival push_after_break(const auto& order, ticks time, auto& sink, auto add) {
+    order.require_fit(time);
     arrival outcome = arrival::accepted;
     apply(sink, [&] { outcome = add(); });
     return outcome;
@@ -85,7 +87,7 @@ class stream_base {
   ORIEL_DETAIL_INLINE arrival push_row(const Key& key, ticks time, const row_type& value, auto& sink) {
     if constexpr (throws_exceptions || !std::same_as<Key, no_key>) {
       if (operator_.has_work()) [[unlikely]]
-        return push_after_break(sink,
+        return push_after_break(operator_.ordering(), time, sink,
                                 [this, key, time, &value] { return operator_.add_apart(key, time, value); });
     }
     return operator_.push(key, time, value, deliver_to(sink));

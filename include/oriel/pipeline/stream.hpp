@@ -62,6 +62,7 @@ struct pipeline_operator {
     flow.first().finish();
   }
 
+  [[nodiscard]] const auto& ordering() const { return flow.first().order; }
   [[nodiscard]] bool has_work() const { return is_behind; }
   void wake_due() {
     flow.each_operator([](auto& live) { live.wake_due(); });
@@ -138,7 +139,7 @@ class pipeline_stream : stream_for<Operator> {
     Operator& parts = this->operator_;
     const ticks at = to_ticks(time.time);
     if (parts.has_work()) [[unlikely]]
-      return common::push_after_break(sink,
+      return common::push_after_break(parts.right.order(), at, sink,
                                       [&parts, key, at, &value] { return parts.add_right(key, at, value); });
     const arrival outcome = parts.add_right(key, at, value);
     common::give(sink);

@@ -76,10 +76,15 @@ struct in_order : gate {
     counters.accepted += count;
   }
 
-  /// For a row that it does not admit.
-  ORIEL_DETAIL_COLD arrival refuse(ticks time) {
+  /// Throws for a row that is an error.
+  void require_fit(ticks time) const {
     require_open();
     if (time < shared.watermark) detail::fail_unsorted<Time>(time, shared.watermark);
+  }
+
+  /// For a row that it does not admit.
+  ORIEL_DETAIL_COLD arrival refuse(ticks time) {
+    require_fit(time);
     return count(time < reportable.from ? arrival::late : arrival::too_early);
   }
 
