@@ -18,7 +18,6 @@ class sorted_queue {
  public:
   /// The first item and the last are always in the ring.
   [[nodiscard]] bool empty() const { return in_order_.empty(); }
-  [[nodiscard]] const T& back() const { return in_order_.back(); }
   [[nodiscard]] ORIEL_DETAIL_INLINE const T& front() const { return in_order_.front(); }
 
   ORIEL_DETAIL_INLINE void push(T item) {
@@ -100,6 +99,7 @@ class sorted_queue {
     in_order_[number] = std::move(item);
   }
 
+  [[nodiscard]] const T& back() const { return in_order_.back(); }
   ORIEL_DETAIL_COLD void free() { *this = {}; }
 
   /// On a tie the ring's item arrived first.

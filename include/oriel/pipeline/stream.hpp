@@ -26,16 +26,16 @@ struct pipeline_operator {
   RightFeed right;
   bool is_behind = false;  // it has changed since `give` last returned
 
-  ORIEL_DETAIL_INLINE arrival push(key_view_t<Key> key, ticks time, const auto& value, auto deliver) {
-    is_behind = true;
-    const arrival outcome = flow.add(key, time, value);
-    give(deliver);
-    return outcome;
-  }
-
-  arrival add_apart(key_view_t<Key> key, ticks time, const auto& value) {
+  ORIEL_DETAIL_INLINE arrival add(key_view_t<Key> key, ticks time, const auto& value) {
     is_behind = true;
     return flow.add(key, time, value);
+  }
+  arrival add_apart(key_view_t<Key> key, ticks time, const auto& value) { return add(key, time, value); }
+
+  ORIEL_DETAIL_INLINE arrival push(key_view_t<Key> key, ticks time, const auto& value, auto deliver) {
+    const arrival outcome = add(key, time, value);
+    give(deliver);
+    return outcome;
   }
 
   std::size_t add_run(const auto& rows, std::size_t row) {
