@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <stdexcept>
 
 #include "support/expect.hpp"
@@ -31,16 +32,63 @@ TEST_CASE("a frame that holds a refused row is restored, and goes on once that r
   CHECK(recent.push(3, 5) == 9);
 }
 
-TEST_CASE("a window is restored in which only one aggregator has refused a row") {
+TEST_CASE("no aggregator of a window counts a row that another has refused") {
   numbers totals;
-  const auto sink = [&](ticks, ticks, std::size_t, double total) { totals.push_back(total); };
+  const auto sink = [&](ticks, ticks, std::size_t rows, double total) {
+    totals = {static_cast<double>(rows), total};
+  };
   auto bins = make_stream<ticks, double>(tumbling(10), count(), bounded_sum{});
   bins.push(1, 3, sink);
   CHECK_THROWS_AS(bins.push(2, -1, sink), std::domain_error);
+  CHECK_THROWS_AS(bins.push(2, 99, sink), std::range_error);
   restore(bins, save(bins));
   bins.push(3, 4, sink);
   bins.flush(sink);
-  CHECK(totals == numbers{7});
+  CHECK(totals == numbers{2, 7});
+}
+
+/// Its state is moved into `combine`, which may throw.
+struct bounded_list {
+  static numbers lift(double value) { return {bounded_sum::lift(value)}; }
+  static numbers combine(numbers a, const numbers& b) {
+    a.insert(a.end(), b.begin(), b.end());
+    return lower(a) > 100 ? throw std::range_error("large") : a;
+  }
+  static double lower(const numbers& all) { return std::accumulate(all.begin(), all.end(), 0.0); }
+};
+
+TEST_CASE("a window whose state went with an exception is lost, and the next one comes") {
+  numbers totals;
+  const auto sink = [&](ticks, ticks, double total) { totals.push_back(total); };
+  auto bins = make_stream<ticks, double>(tumbling(10), bounded_list{});
+  bins.push(1, 60, sink);
+  CHECK_THROWS_AS(bins.push(2, -1, sink), std::domain_error);
+  bins.push(11, 60, sink);
+  CHECK_THROWS_AS(bins.push(12, 50, sink), std::range_error);
+  restore(bins, save(bins));
+  bins.push(13, 1, sink);
+  CHECK_THROWS_AS(bins.push(21, 5, sink), error);
+  bins.flush(sink);
+  CHECK(totals == numbers{60, 5});
+}
+
+TEST_CASE("no frame comes without the rows of a state that went with an exception") {
+  const auto results_of = [](auto recent) {
+    numbers totals;
+    ticks time = 0;
+    for (const double value : {1, 1, 1, 1, 1, 1, 60, 50, 1, 1, 1, 1, 1}) {
+      try {
+        totals.push_back(recent.push(time++, value));
+      } catch (const std::runtime_error&) {
+        totals.push_back(-1);
+      }
+    }
+    return totals;
+  };
+  CHECK(results_of(make_moving<ticks, double>(range::trailing(5), bounded_list{})) ==
+        numbers{1, 2, 3, 4, 5, 5, 64, -1, -1, -1, -1, 54, 5});
+  CHECK(results_of(make_moving<ticks, double>(rows::expanding(), bounded_list{})) ==
+        numbers{1, 2, 3, 4, 5, 6, 66, -1, -1, -1, -1, -1, -1});
 }
 
 TEST_CASE("a window is revised without the rows that its aggregator refuses") {

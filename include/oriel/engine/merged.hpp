@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <oriel/container/ring.hpp>
 #include <oriel/core/missing.hpp>
 #include <oriel/engine/plan.hpp>
@@ -71,6 +72,10 @@ ORIEL_DETAIL_INLINE bool takes([[maybe_unused]] const Plan& plan, const typename
   }
 }
 
+/// Cheap enough to copy for each row.
+template <class State>
+concept small_state = std::is_trivially_copyable_v<State> && sizeof(State) <= 128;
+
 template <class Plan>
 struct merged {
   using time_type = typename Plan::time_type;
@@ -78,40 +83,62 @@ struct merged {
   using state_type =
       decltype(detail::lift(std::declval<const Plan&>(), time_type{}, std::declval<const cell_type&>()));
 
-  std::size_t count = 0;  // the state means nothing while this is 0
+  /// A large state is moved into `combine`. If that throws, it is gone, and so is every result that needs it.
+  static constexpr bool can_be_lost = !small_state<state_type> && !Plan::reads_signal;
+  static constexpr std::size_t lost = highest<std::size_t>;
+
+  std::size_t count = 0;  // the state means nothing while this is 0, or `lost`
   holder<state_type> state;
 
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool is_lost() const { return can_be_lost && count == lost; }
+
   ORIEL_DETAIL_INLINE void append(const Plan& plan, time_type time, const cell_type& cell) {
-    if (!detail::takes(plan, cell)) [[unlikely]]
+    if (!detail::takes(plan, cell) || is_lost()) [[unlikely]]
       return;
     if (count == 0) [[unlikely]] {
       state.held = detail::lift(plan, time, cell);
+      count = 1;
     } else {
-      *state = detail::combine(plan, std::move(*state), detail::lift(plan, time, cell));
+      extend(plan, detail::lift(plan, time, cell), 1);
     }
-    ++count;
   }
 
   ORIEL_DETAIL_INLINE void append(const Plan& plan, const merged& later) {
-    if (count == 0) {
+    if (count == 0 || later.is_lost()) {
       *this = later;
-    } else if (later.count > 0) [[likely]] {
-      *state = detail::combine(plan, std::move(*state), *later.state);
-      count += later.count;
+    } else if (later.count > 0 && !is_lost()) [[likely]] {
+      extend(plan, *later.state, later.count);
     }
   }
 
   ORIEL_DETAIL_INLINE static merged merge(const Plan& plan, const merged& earlier, const merged& later) {
-    if (earlier.count == 0) [[unlikely]]
+    if (earlier.count == 0 || later.is_lost()) [[unlikely]]
       return later;
-    if (later.count == 0) [[unlikely]]
+    if (later.count == 0 || earlier.is_lost()) [[unlikely]]
       return earlier;
     return {earlier.count + later.count, {state_type(detail::combine(plan, *earlier.state, *later.state))}};
   }
 
-  void serialize(auto& archive) {
-    archive(count);
-    if (count > 0) archive(state);
+  /// For one that has a state: adds that of `values` later ones.
+  template <class State>
+  ORIEL_DETAIL_INLINE void extend(const Plan& plan, State&& later, std::size_t values) {
+    const std::size_t total = count + values;
+    if constexpr (can_be_lost) count = lost;
+    if constexpr (small_state<state_type>) {
+      *state = detail::combine(plan, state_type(*state), std::forward<State>(later));
+    } else {
+      *state = detail::combine(plan, std::move(*state), std::forward<State>(later));
+    }
+    count = total;
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    std::uint64_t stored = is_lost() ? highest<std::uint64_t> : count;
+    archive(stored);
+    archive.expect(stored < lost || (can_be_lost && stored == highest<std::uint64_t>));
+    if constexpr (Archive::loading) count = static_cast<std::size_t>(stored);
+    if (count > 0 && !is_lost()) archive(state);
   }
 
   /// Whether a restored state has only samples that its aggregator could have been shown.
@@ -180,10 +207,10 @@ ORIEL_DETAIL_INLINE bool append_run(merged<Plan>& total, const Plan& plan, const
   if (!run) return false;
   if (total.count == 0) {
     total.state.held = std::move(*run);
+    total.count = last - first;
   } else {
-    *total.state = detail::combine(plan, std::move(*total.state), *run);
+    total.extend(plan, *run, last - first);
   }
-  total.count += last - first;
   return true;
 }
 

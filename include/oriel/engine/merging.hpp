@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <oriel/core/error.hpp>
 #include <oriel/engine/merged.hpp>
 #include <oriel/engine/paced_stacks.hpp>
 #include <utility>
@@ -30,6 +31,8 @@ class merging_engine {
   ORIEL_DETAIL_INLINE static result_type finish(const Plan& plan, merged<Plan> total, const frame& window) {
     if (!plan.answers(total.count)) [[unlikely]]
       return plan.template unanswered<result_type>();
+    if (total.is_lost()) [[unlikely]]
+      fail(error_kind::invalid_argument, "this result is lost, since an aggregator threw on one of its rows");
     return detail::lower(*plan.aggregator, std::move(*total.state), window);
   }
 

@@ -26,6 +26,8 @@ class paced_stacks {
   template <class Source>
   ORIEL_DETAIL_INLINE merged_type slide(const Plan& plan, const Source& source, std::size_t first,
                                         std::size_t last) {
+    if (back_.is_lost() && !source.only_grows) [[unlikely]]
+      resume(split_, {});  // its rows are still held
     if (first < split_ || source.only_grows) [[likely]] {
       for (; last_ < last; ++last_) detail::append_row(back_, plan, source, last_);
     }
@@ -65,7 +67,7 @@ class paced_stacks {
   /// The rows before this one are merged. Frames that only grow need not hold them.
   [[nodiscard]] std::size_t taken() const { return last_; }
 
-  /// For frames that only grow: takes the merge of the rows before `last`.
+  /// Takes the merge of the rows from the last section up to `last`. Frames that only grow have no section.
   void resume(std::size_t last, merged_type total) {
     last_ = last;
     back_ = std::move(total);

@@ -135,7 +135,7 @@ void read_pane(const Definition& definition, key_record<Definition>& key, auto& 
   std::uint64_t length = 0;
   archive(pane.times.first, length, pane.rows);
   Definition::layout::each([&](auto leaf) {
-    detail::get<leaf>(pane.parts.each).transfer(detail::get<leaf>(definition.leaves()), archive);
+    detail::get<leaf>(pane.parts.each).transfer(detail::get<leaf>(definition.leaves()), pane.rows, archive);
   });
   archive(pane.times.read);
   archive.expect(length <= distance(pane.times.first, last_tick) && pane.rows > 0 &&

@@ -199,8 +199,10 @@ class held_panes<Layout, Label, Use, pack<Plans...>> {
       if constexpr (Archive::loading) open(std::move(label), rows, {});
     }
     detail::transfer_each_aggregator<Layout>(archive, [&](auto leaf) {
-      for (std::size_t place = first_place(); place < last_place(); ++place)
-        detail::get<leaf>(at(place).parts.each).transfer(detail::get<leaf>(all), archive);
+      for (std::size_t place = first_place(); place < last_place(); ++place) {
+        auto& part = detail::get<leaf>(at(place).parts.each);
+        part.transfer(detail::get<leaf>(all), at(place).end - begin_of(place), archive);
+      }
       detail::get<leaf>(engines).transfer(detail::get<leaf>(all), source<leaf>{this}, archive);
     });
     archive.part([&] {

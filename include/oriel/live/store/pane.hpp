@@ -1,7 +1,9 @@
 // A pane is a run of rows that no window will tell apart. It holds their merged states in place of them.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <oriel/core/exceptions.hpp>
 #include <oriel/engine/merged.hpp>
 #include <oriel/live/cells.hpp>
 #include <oriel/live/chunk.hpp>
@@ -13,6 +15,9 @@ namespace oriel::detail {
 /// One aggregator's share of a pane. One that does not merge reads the rows themselves, and has none.
 template <class Plan>
 struct pane_part {
+  static constexpr bool is_small = true;
+  static constexpr bool can_be_lost = false;
+
   static void add(const auto&... /*work*/) {}
   static void add_run(const auto&... /*work*/) {}
   static bool is_blank() { return true; }
@@ -23,6 +28,8 @@ template <folds_into_panes Plan>
 struct pane_part<Plan> {
   /// `min_count` counts values, where a signal may take missing ones too.
   static constexpr bool counts_values = Plan::gated && Plan::reads_signal;
+  static constexpr bool is_small = small_state<typename merged<Plan>::state_type>;
+  static constexpr bool can_be_lost = merged<Plan>::can_be_lost;
 
   merged<Plan> all;
   [[no_unique_address]] std::conditional_t<counts_values, std::size_t, nothing<0>> values{};
@@ -49,10 +56,11 @@ struct pane_part<Plan> {
 
   [[nodiscard]] bool is_blank() const { return all.count == 0; }
 
-  void transfer(const Plan& plan, auto& archive) {
+  /// `rows` is how many the pane has.
+  void transfer(const Plan& plan, std::size_t rows, auto& archive) {
     archive(all);
     if constexpr (counts_values) archive(values);
-    archive.expect(all.is_sound(plan));
+    archive.expect((all.count <= rows || all.is_lost()) && all.is_sound(plan));
   }
 };
 
@@ -60,6 +68,8 @@ template <folds_into_panes Plan>
   requires has_own_panes<Plan>
 struct pane_part<Plan> {
   using cell_type = typename Plan::cell_type;
+  static constexpr bool is_small = small_state<typename Plan::aggregator_type::pane>;
+  static constexpr bool can_be_lost = false;
 
   /// One row, as an aggregator's `add` reads it.
   struct one_row {
@@ -89,7 +99,7 @@ struct pane_part<Plan> {
 
   [[nodiscard]] bool is_blank() const { return !has_rows; }
 
-  void transfer(const Plan& plan, auto& archive) {
+  void transfer(const Plan& plan, std::size_t /*rows*/, auto& archive) {
     archive(has_rows);
     if (has_rows) plan.aggregator->serialize(all, archive);
   }
@@ -106,7 +116,7 @@ struct pane_part<Plan> {
 template <class Layout, class Plans = typename Layout::plans>
 struct pane_parts;
 
-/// Every aggregator's share.
+/// Every aggregator's share. If one throws on a row, no result comes in which another has counted that row.
 template <class Layout, class... Plans>
 struct pane_parts<Layout, pack<Plans...>> {
   using plans = pack<Plans...>;
@@ -114,16 +124,14 @@ struct pane_parts<Layout, pack<Plans...>> {
   [[no_unique_address]] pack<pane_part<Plans>...> each;
 
   ORIEL_DETAIL_INLINE void add(const plans& all, ticks time, const typename Layout::cells& row) {
-    Layout::each([&](auto leaf) ORIEL_DETAIL_INLINE_LAMBDA {
-      detail::get<leaf>(each).add(detail::get<leaf>(all), time_at<typename Layout::time_type>(time),
-                                  Layout::template cell<leaf>(row));
+    change([&](auto leaf, auto& part) ORIEL_DETAIL_INLINE_LAMBDA {
+      part.add(detail::get<leaf>(all), time_at<typename Layout::time_type>(time),
+               Layout::template cell<leaf>(row));
     });
   }
 
   void add(const plans& all, const pane_parts& later) {
-    Layout::each([&](auto leaf) {
-      detail::get<leaf>(each).add(detail::get<leaf>(all), detail::get<leaf>(later.each));
-    });
+    change([&](auto leaf, auto& part) { part.add(detail::get<leaf>(all), detail::get<leaf>(later.each)); });
   }
 
   /// Of rows `[first, last)` of a chunk, merged as a batch call merges a window's.
@@ -139,6 +147,50 @@ struct pane_parts<Layout, pack<Plans...>> {
   /// Whether no aggregator has been shown a row.
   [[nodiscard]] bool is_blank() const {
     return each.apply([](const auto&... part) { return (part.is_blank() && ...); });
+  }
+
+ private:
+  /// A copy is kept only once all have taken the row. A large share is too dear to copy, so it comes last,
+  /// and is lost if a later one throws.
+  static constexpr bool is_copied(std::size_t leaf) {
+    constexpr std::array is_small{pane_part<Plans>::is_small...};
+    constexpr std::array can_be_lost{pane_part<Plans>::can_be_lost...};
+    bool precedes_large = false;
+    for (std::size_t later = leaf + 1; later < is_small.size(); ++later) precedes_large |= !is_small[later];
+    return throws_exceptions && is_small.size() > 1 &&
+           (is_small[leaf] || (precedes_large && !can_be_lost[leaf]));
+  }
+
+  template <std::size_t Leaf = 0>
+  ORIEL_DETAIL_INLINE void change(auto add_to) {
+    if constexpr (Leaf == sizeof...(Plans)) {
+      change_in_place(add_to);
+    } else if constexpr (is_copied(Leaf)) {
+      auto copy = detail::get<Leaf>(each);
+      add_to(std::integral_constant<std::size_t, Leaf>(), copy);
+      change<Leaf + 1>(add_to);
+      detail::get<Leaf>(each) = std::move(copy);
+    } else {
+      change<Leaf + 1>(add_to);
+    }
+  }
+
+  ORIEL_DETAIL_INLINE void change_in_place(auto add_to) {
+    Layout::each([&]([[maybe_unused]] auto leaf) ORIEL_DETAIL_INLINE_LAMBDA {
+      if constexpr (!is_copied(leaf)) {
+        detail::on_failure([&]() ORIEL_DETAIL_INLINE_LAMBDA { add_to(leaf, detail::get<leaf>(each)); },
+                           [&] { lose_before(leaf); });
+      }
+    });
+  }
+
+  void lose_before(std::size_t end) {
+    Layout::each([&](auto leaf) {
+      auto& part = detail::get<leaf>(each);
+      if constexpr (std::remove_reference_t<decltype(part)>::can_be_lost) {
+        if (leaf < end) part.all.count = part.all.lost;
+      }
+    });
   }
 };
 

@@ -57,8 +57,10 @@ class merging_pane_engine : public pane_merger<Plan, Overlaps> {
     // A state on the heap may be large, so that of a window which is one pane is not copied.
     if constexpr (!std::is_trivially_destructible_v<state_type> &&
                   lowers_state<typename Plan::aggregator_type, const state_type&>) {
-      if (window.last - window.first == 1 && plan.answers(panes.pane(window.first).count))
-        return plan.aggregator->lower(*panes.pane(window.first).state);
+      if (window.last - window.first == 1) {
+        const merged<Plan>& pane = panes.pane(window.first);
+        if (plan.answers(pane.count) && !pane.is_lost()) return plan.aggregator->lower(*pane.state);
+      }
     }
     return merging_engine<Plan>::finish(plan, this->total(plan, panes, window), window);
   }

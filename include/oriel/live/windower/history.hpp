@@ -104,7 +104,7 @@ struct pane_history {
     detail::transfer_each_aggregator<Layout>(archive, [&](auto leaf) {
       const auto& plan = detail::get<leaf>(windower.definition().leaves());
       for (std::size_t number = items.first(); number != end; ++number)
-        detail::get<leaf>(items[number].parts.each).transfer(plan, archive);
+        detail::get<leaf>(items[number].parts.each).transfer(plan, items[number].rows, archive);
     });
     detail::each_new_aggregator<Layout>(archive, [&](auto /*leaf*/, match& own) {
       if (!items.empty()) own.lacks.add({items.back().time});
