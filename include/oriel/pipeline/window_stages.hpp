@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <oriel/live/make_operator.hpp>
 #include <oriel/live/saved/described.hpp>
+#include <oriel/live/saved/slices.hpp>
 #include <oriel/pipeline/stage.hpp>
 #include <tuple>
 #include <type_traits>
@@ -102,7 +103,7 @@ class rolling_stage : public windowed<Definition> {
   }
 
   void transfer(state& key, auto& archive) {
-    this->windower_.transfer(key.windows, archive);
+    detail::transfer_windows(this->windower_, key.windows, archive);
     key.rows.transfer(archive);
     archive(key.has_failed);
     archive.expect(key.rows.size() + (key.has_failed ? 1 : 0) == unanswered(key.windows));
@@ -227,7 +228,7 @@ class window_stage : public windowed<Definition> {
   }
 
   void transfer(state& key, auto& archive) {
-    windower_.transfer(key.windows, archive);
+    detail::transfer_windows(windower_, key.windows, archive);
     archive(key.has_failed, key.promised, key.expects_until, key.has_begun);
   }
 

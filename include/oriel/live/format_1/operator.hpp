@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <oriel/live/format_1/windows.hpp>
 #include <oriel/live/operator.hpp>
+#include <oriel/live/saved/revisions.hpp>
 #include <string>
 #include <utility>
 
@@ -75,8 +76,7 @@ ORIEL_DETAIL_COLD void load(live_operator<Key, Order, Windower>& live,
   live.order.shared = saved.shared;
   live.order.counters = saved.counters;
   live.windower.skipped_windows = saved.counters.skipped_windows;
-  if constexpr (requires { live.windower.complete_from; })
-    live.windower.complete_from = saved.shared.watermark;
+  if constexpr (revises_windows<Windower>) live.windower.complete_from = saved.shared.watermark;
   while (!saved.keys.empty()) {
     auto [name, is_closing, record] = saved.keys.take();
     if constexpr (!std::same_as<Key, no_key>) expect(live.keys.find(*name) == no_number);
@@ -98,8 +98,8 @@ ORIEL_DETAIL_COLD void load(live_operator<Key, Order, Windower>& live,
       key.order.watermark = larger(live.order.behind(latest), record.advanced);
       key.order.heard = latest == first_tick ? record.advanced : latest;
       key.order.is_known = true;
-      if constexpr (requires { Windower::start_history; })
-        Windower::start_history(key.windows, live.order.progress_of(key.order).watermark);
+      if constexpr (revises_windows<Windower>)
+        detail::start_history(key.windows, live.order.progress_of(key.order).watermark);
     }
     if constexpr (!std::same_as<Key, no_key>) is_closing ? live.close(number) : live.watch(number);
   }

@@ -8,6 +8,7 @@
 #include <oriel/live/operator.hpp>
 #include <oriel/live/saved/described.hpp>
 #include <oriel/live/saved/gaps.hpp>
+#include <oriel/live/saved/revisions.hpp>
 #include <string>
 #include <vector>
 
@@ -73,9 +74,9 @@ void transfer_key(Operator& live, key_number number, Archive& archive) {
   }
   const ticks watermark = live.order.progress_of(key.order).watermark;
   if constexpr (Operator::revises) {
-    live.windower.transfer(key.windows, archive, watermark);
+    detail::transfer_windows(live.windower, key.windows, archive, watermark);
   } else {
-    live.windower.transfer(key.windows, archive);
+    detail::transfer_windows(live.windower, key.windows, archive);
   }
   gap_list gaps;
   if constexpr (Operator::has_gaps) gaps = live.gaps.of(number);

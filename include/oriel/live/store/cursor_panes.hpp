@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <oriel/core/error.hpp>
+#include <oriel/live/saved/panes.hpp>
 #include <oriel/live/store/held_panes.hpp>
 
 namespace oriel::detail {
@@ -18,7 +19,6 @@ struct pane_times {
 template <class Layout>
 class cursor_panes : public held_panes<Layout, pane_times<Layout>, pane_use::overlapping> {
   using plans = typename Layout::plans;
-  using base = held_panes<Layout, pane_times<Layout>, pane_use::overlapping>;
 
  public:
   bool only_grows = false;          // every window starts at row 0, so no pane is dropped
@@ -75,7 +75,7 @@ class cursor_panes : public held_panes<Layout, pane_times<Layout>, pane_use::ove
   void transfer(const plans& all, Archive& archive) {
     archive.time(last_dropped);
     ticks previous = last_dropped;
-    base::transfer(all, archive, [&](pane_times<Layout>& pane) {
+    detail::transfer_panes(*this, all, archive, [&](pane_times<Layout>& pane) {
       archive.time(pane.first);
       archive.time(pane.last);
       archive(pane.read);

@@ -45,6 +45,23 @@ class held_panes<Layout, Label, Use, pack<Plans...>> {
   static constexpr bool holds_rows = !(folds_into_panes<Plans> && ...);
   static constexpr bool is_bounded = Use == pane_use::one_at_a_time;
 
+  /// The panes as the engine of the aggregator at `Place` reads them.
+  template <std::size_t Place>
+  struct source {
+    static constexpr bool keeps_rows = false;
+    static constexpr bool only_grows = false;
+    const held_panes* panes;
+
+    [[nodiscard]] std::size_t size() const { return panes->last_place(); }
+    [[nodiscard]] std::size_t oldest() const { return panes->first_place(); }
+    [[nodiscard]] ORIEL_DETAIL_INLINE const auto& pane(std::size_t place) const {
+      return detail::get<Place>((*panes)[place].parts.each).all;
+    }
+    [[nodiscard]] std::size_t values_in(std::size_t place) const {
+      return detail::get<Place>((*panes)[place].parts.each).values;
+    }
+  };
+
   [[no_unique_address]] pack<pane_engine_t<Plans, Use == pane_use::overlapping>...> engines;
 
   [[nodiscard]] std::size_t size() const { return newest_.end; }
@@ -61,6 +78,7 @@ class held_panes<Layout, Label, Use, pack<Plans...>> {
   ORIEL_DETAIL_INLINE_FOR_SPEED const pane_type& operator[](std::size_t place) const {
     return place == newest_place() ? newest_ : earlier_->panes[place];
   }
+  pane_type& at(std::size_t place) { return place == newest_place() ? newest_ : earlier_->panes[place]; }
   /// The number of the first row of the pane at `place`, which may be past the last.
   [[nodiscard]] ORIEL_DETAIL_INLINE_FOR_SPEED std::size_t begin_of(std::size_t place) const {
     return place == first_place() ? oldest_ : (*this)[place - 1].end;
@@ -172,50 +190,13 @@ class held_panes<Layout, Label, Use, pack<Plans...>> {
   /// For one that is new: its first row will have the number `first`.
   void start_at(std::size_t first) { oldest_ = newest_.end = first; }
 
+  /// From now on, a place is not given again once its pane is dropped.
+  void keep_places() { earlier(); }
+
   void reserve(std::size_t count) {
     earlier().panes.reserve(count);
     engines.apply([&](auto&... engine) { (engine.reserve(count), ...); });
     if constexpr (holds_rows) rows_.reserve(count);
-  }
-
-  /// `transfer_label` is called with each pane's label in turn.
-  template <class Archive>
-  void transfer(const plans& all, Archive& archive, auto transfer_label) {
-    archive(oldest_);
-    archive.expect(oldest_ < highest<std::size_t> / 8);
-    if constexpr (Archive::loading) start_at(oldest_);
-    const std::size_t count = archive.length(held());
-    archive.expect(!is_bounded || count <= 2);
-    // An engine may have merged a lone pane, so its place must not be given again once it is dropped.
-    if constexpr (Archive::loading && Use == pane_use::overlapping) {
-      if (count > 0 && !earlier_) earlier_.emplace();
-    }
-    for (std::size_t place = first_place(); place < first_place() + count; ++place) {
-      Label label = Archive::loading ? Label{} : static_cast<const Label&>((*this)[place]);
-      std::size_t rows = Archive::loading ? 0 : (*this)[place].end - begin_of(place);
-      transfer_label(label);
-      archive(rows);
-      archive.expect(rows > 0 && rows < highest<std::size_t> / 4 - size());
-      if constexpr (Archive::loading) open(std::move(label), rows, {});
-    }
-    detail::transfer_each_aggregator<Layout>(archive, [&](auto leaf) {
-      for (std::size_t place = first_place(); place < last_place(); ++place) {
-        auto& part = detail::get<leaf>(at(place).parts.each);
-        part.transfer(detail::get<leaf>(all), at(place).end - begin_of(place), archive);
-      }
-      detail::get<leaf>(engines).transfer(detail::get<leaf>(all), source<leaf>{this}, archive);
-    });
-    archive.part([&] {
-      if constexpr (holds_rows) {
-        transfer_rows(all, rows_, archive);
-      } else if constexpr (Archive::loading && !is_bounded) {
-        held_rows<Layout, row_use::beside_panes> saved;
-        if (archive.matched() != nullptr) transfer_rows(all, saved, archive);
-      } else if constexpr (Archive::loading) {
-        archive.skip_rest();
-        detail::each_new_aggregator<Layout>(archive, [&](auto /*leaf*/, match& own) { note_lack(own); });
-      }
-    });
   }
 
  private:
@@ -228,51 +209,11 @@ class held_panes<Layout, Label, Use, pack<Plans...>> {
   using earlier_box =
       std::conditional_t<(Plans::reads_signal || ...), unboxed<earlier_panes>, box<earlier_panes>>;
 
-  /// The panes as the engine of the aggregator at `Place` reads them.
-  template <std::size_t Place>
-  struct source {
-    static constexpr bool keeps_rows = false;
-    static constexpr bool only_grows = false;
-    const held_panes* panes;
-
-    [[nodiscard]] std::size_t size() const { return panes->last_place(); }
-    [[nodiscard]] std::size_t oldest() const { return panes->first_place(); }
-    [[nodiscard]] ORIEL_DETAIL_INLINE const auto& pane(std::size_t place) const {
-      return detail::get<Place>((*panes)[place].parts.each).all;
-    }
-    [[nodiscard]] std::size_t values_in(std::size_t place) const {
-      return detail::get<Place>((*panes)[place].parts.each).values;
-    }
-  };
-
-  /// A new aggregator's panes are made of the saved rows, if all are there.
-  template <class Archive>
-  void transfer_rows(const plans& all, held_rows<Layout, row_use::beside_panes>& rows, Archive& archive) {
-    if constexpr (Archive::loading) {
-      archive.left() == 0 ? rows.start_at(size(), first_tick) : rows.transfer(all, archive);
-    } else {
-      rows.transfer(all, archive);
-    }
-    archive.expect(rows.oldest() >= oldest() && rows.size() == size());
-    detail::each_new_aggregator<Layout>(archive, [&](auto leaf, match& own) {
-      if (rows.oldest() > oldest() || !own.has_values || own.part != match::none) return note_lack(own);
-      for (std::size_t row = oldest(), place = first_place(); row < size(); ++row) {
-        place += row == at(place).end ? 1U : 0U;
-        detail::get<leaf>(at(place).parts.each)
-            .add(detail::get<leaf>(all), time_at<typename Layout::time_type>(rows.time_of(row)),
-                 Layout::template cell<leaf>(rows.cells_of(row)));
-      }
-    });
-  }
-
-  void note_lack(match& own) const { own.lacks.add({empty() ? first_tick : newest_.last}); }
-
   [[nodiscard]] ORIEL_DETAIL_INLINE frame among_rows(const frame& window) const {
     return {larger(window.first, rows_.oldest()), larger(window.last, rows_.oldest()), window.start,
             window.end};
   }
 
-  pane_type& at(std::size_t place) { return place == newest_place() ? newest_ : earlier_->panes[place]; }
   ORIEL_DETAIL_INLINE earlier_panes& earlier() { return earlier_ ? *earlier_ : earlier_.emplace(); }
 
   ORIEL_DETAIL_INLINE void each(const plans& all, auto visit) {

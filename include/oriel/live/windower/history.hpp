@@ -41,10 +41,6 @@ struct row_history {
     detail::on_failure([&] { windower.add(state, items[number].time, *items[number].cells); },
                        [&] { items.erase(number); });
   }
-
-  void transfer(const auto& windower, auto& archive) {
-    detail::transfer_rows<Layout>(windower.definition().leaves(), items, archive);
-  }
 };
 
 template <class Layout>
@@ -86,29 +82,6 @@ struct pane_history {
 
   void replay(auto& windower, auto& state, std::size_t number) const {
     windower.add_pane(state, items[number].time, items[number].rows, items[number].parts);
-  }
-
-  template <class Archive>
-  void transfer(const auto& windower, Archive& archive) {
-    const std::size_t end = items.first() + archive.length(items.size());
-    for (std::size_t number = items.first(); number != end; ++number) {
-      if constexpr (Archive::loading) items.push({});
-      archive.time(items[number].time);
-      archive(items[number].rows);
-      if constexpr (Archive::loading)
-        items[number].time = windower.schedule().last_of_slice(items[number].time);
-      archive.expect(items[number].rows > 0 &&
-                     items[number].rows < highest<std::size_t> / 8 / (end - items.first()) &&
-                     (number == items.first() || items[number - 1].time < items[number].time));
-    }
-    detail::transfer_each_aggregator<Layout>(archive, [&](auto leaf) {
-      const auto& plan = detail::get<leaf>(windower.definition().leaves());
-      for (std::size_t number = items.first(); number != end; ++number)
-        detail::get<leaf>(items[number].parts.each).transfer(plan, items[number].rows, archive);
-    });
-    detail::each_new_aggregator<Layout>(archive, [&](auto /*leaf*/, match& own) {
-      if (!items.empty()) own.lacks.add({items.back().time});
-    });
   }
 
  private:

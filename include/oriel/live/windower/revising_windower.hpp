@@ -21,7 +21,6 @@ class revising_windower {
   using layout = typename Definition::layout;
   using cells = typename Definition::cells;
   using inner_type = slice_windower<Definition>;
-  static constexpr bool keeps_rows = Unique || !layout::commutes;
   static constexpr std::uint64_t none = inner_type::unstarted;
 
   struct given_window {
@@ -32,6 +31,7 @@ class revising_windower {
 
  public:
   using definition_type = Definition;
+  static constexpr bool keeps_rows = Unique || !layout::commutes;
 
   struct state {
     typename inner_type::state live;
@@ -91,7 +91,7 @@ class revising_windower {
     if (key.first_changed == none) {
       const std::uint64_t open = windows().first_holding(watermark);
       key.rewind_after = open < windows().options().last ? windows()[open].held.through : last_tick;
-      key.due_advances = advances_ + 1;
+      await_advance(key);
     }
     key.first_changed = lesser(key.first_changed, first);
     return replaces ? arrival::duplicate : arrival::revised;
@@ -100,6 +100,8 @@ class revising_windower {
   /// Revisions are due at the next `advance_to`, whether or not that moves the watermark.
   void note_advance() { ++advances_; }
   static void note_advance(state& key) { key.due_advances = 0; }
+  void await_advance(state& key) const { key.due_advances = advances_ + 1; }
+  [[nodiscard]] bool has_advanced(const state& key) const { return advances_ >= key.due_advances; }
 
   template <class Chunk>
   void add_run(state& key, const Chunk& rows, std::size_t& row, std::size_t end) {
@@ -116,8 +118,7 @@ class revising_windower {
       give_if_changed(key, now, start, end, results, take);
     };
     for (;;) {
-      if (key.first_changed != none && (now.settles(key.rewind_after) || advances_ >= key.due_advances))
-        rewind(key);
+      if (key.first_changed != none && (now.settles(key.rewind_after) || has_advanced(key))) rewind(key);
       const bool is_again = is_replaying(key);
       key_status status = inner_.advance(key.live, now, key.first_changed == none ? ends : no_times, give);
       skipped_windows += is_again ? 0 : inner_.skipped_windows;
@@ -155,78 +156,21 @@ class revising_windower {
     key.given.reserve(rows);
   }
 
-  /// For a key whose `live` has been read from a checkpoint with no history.
-  static void start_history(state& key, ticks watermark) {
-    key.before = key.live;
-    key.complete_from = key.latest = watermark;
-  }
-
-  template <class Archive>
-  void transfer(state& key, Archive& archive, [[maybe_unused]] ticks watermark) {
-    [[maybe_unused]] match unread;
-    if constexpr (Archive::loading) unread = archive.matched() != nullptr ? *archive.matched() : match();
-    inner_.transfer_windows(key.live, archive);
-    archive.part([&] {
-      if constexpr (Archive::loading) {
-        if (archive.left() == 0) return start_history(key, watermark);
-        // The history may have the rows that the panes lack.
-        detail::each_new_aggregator<layout>(
-            archive, [&](auto leaf, match& own) { own.lacks = unread.parts[leaf].lacks; });
-      }
-      transfer_revisions(key, archive);
-      transfer_history(key, archive, watermark);
-      if constexpr (Archive::loading) {
-        if (archive.matched() == nullptr) return;
-        // A key that had no next window now has one, if a new aggregator has empty windows reported.
-        const bool restarts = key.live.next == none && windows().reports_empty();
-        replay(key, key.history.items.first(), restarts ? windows().first_holding(watermark) : key.live.next);
-      }
-    });
-  }
-
- private:
-  template <class Archive>
-  void transfer_revisions(state& key, Archive& archive) {
-    bool owes_revisions = key.first_changed != none || is_replaying(key);
-    bool is_due = key.first_changed != none && advances_ >= key.due_advances;
-    archive(owes_revisions, is_due);
-    if constexpr (Archive::loading) key.due_advances = is_due ? 0 : advances_ + 1;
-    for (std::size_t at = key.given.first(), end = at + archive.length(key.given.size()); at != end; ++at) {
-      if constexpr (Archive::loading) key.given.push({});
-      windows().transfer_number(key.given[at].window, archive);
-      archive(key.given[at].revision, key.given[at].is_changed);
-      archive.expect(at == key.given.first() || key.given[at - 1].window < key.given[at].window);
-    }
-    windows().transfer_number(key.first_changed, archive);
-    for (ticks* const time : {&key.complete_from, &key.latest, &key.rewind_after}) archive.time(*time);
-  }
-
-  /// Rows can become panes. Panes cannot become rows, so the history then starts after them.
-  template <class Archive>
-  void transfer_history(state& key, Archive& archive, [[maybe_unused]] ticks watermark) {
-    inner_.transfer_windows(key.before, archive);
-    bool has_rows = keeps_rows;
-    archive(has_rows);
-    if (has_rows == keeps_rows) return key.history.transfer(inner_, archive);
-    if constexpr (Archive::loading) {
-      archive.expect(archive.matched() != nullptr);
-      std::conditional_t<keeps_rows, pane_history<layout>, row_history<layout>> saved;
-      saved.transfer(inner_, archive);
-      for (std::size_t number = saved.items.first(); number != saved.items.last(); ++number) {
-        if constexpr (keeps_rows) {
-          saved.replay(inner_, key.before, number);
-        } else {
-          key.history.add(inner_, saved.items[number].time, *saved.items[number].cells);
-        }
-      }
-      if (keeps_rows) key.complete_from = larger(key.complete_from, watermark);
-    }
+  /// Makes the key's windows again, from `target` on, of its history from item `number` on.
+  void replay(state& key, std::size_t number, std::uint64_t target) {
+    const auto& items = key.history.items;
+    typename inner_type::state live = number == items.first() ? key.before : inner_.start();
+    if (number != items.first() && windows().reports_empty()) live.next = target;
+    for (; number != items.last(); ++number) key.history.replay(inner_, live, number);
+    inner_.pass_over(live, target);
+    key.live = std::move(live);
   }
 
   static bool is_replaying(const state& key) {
     return !key.given.empty() && key.live.next <= key.given.back().window;
   }
 
+ private:
   [[nodiscard]] const auto& windows() const { return inner_.schedule(); }
 
   /// The first window that does not end before `time`.
@@ -299,16 +243,6 @@ class revising_windower {
     replay(key, number, target);
     key.first_changed = none;
     key.rewind_after = last_tick;
-  }
-
-  /// Makes the key's windows again, from `target` on, of its history from item `number` on.
-  void replay(state& key, std::size_t number, std::uint64_t target) {
-    const auto& items = key.history.items;
-    typename inner_type::state live = number == items.first() ? key.before : inner_.start();
-    if (number != items.first() && windows().reports_empty()) live.next = target;
-    for (; number != items.last(); ++number) key.history.replay(inner_, live, number);
-    inner_.pass_over(live, target);
-    key.live = std::move(live);
   }
 
   /// Gives a window unless it has been given, and has not changed since.

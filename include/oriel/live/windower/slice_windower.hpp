@@ -198,47 +198,6 @@ class slice_windower {
 
   void reserve(state& key, std::size_t rows) const { key.panes.reserve(rows); }
 
-  /// The part that follows its windows is for the history of `revise_for`.
-  template <class Archive>
-  void transfer(state& key, Archive& archive) {
-    transfer_windows(key, archive);
-    archive.part([&] {
-      if constexpr (Archive::loading) {
-        bool owes_revisions = false;
-        if (archive.left() > 0) archive(owes_revisions);
-        require(!owes_revisions,
-                "this checkpoint has revisions still to give, and this stream has no revise_for; "
-                "call advance_to before you save it");
-        archive.skip_rest();
-      }
-    });
-  }
-
-  /// Windows are stored by their times, since their numbers depend on the range of the time type.
-  template <class Archive>
-  void transfer_windows(state& key, Archive& archive) {
-    ticks previous = first_tick;
-    key.panes.transfer(definition_.leaves(), archive, [&](label& pane) {
-      archive.time(pane.last);
-      if constexpr (Archive::loading) pane.last = slices_.around(pane.last).times.through;
-      archive.expect(std::exchange(previous, pane.last) <= pane.last);
-    });
-    slices_.transfer_number(key.next, archive);
-    std::uint64_t cleared = larger(key.panes.empty_run_end(), key.next) - key.next;
-    ticks latest = first_tick;
-    ticks last_slice = key.panes.newest().last;
-    if constexpr (reads_signal) latest = key.latest;
-    archive(cleared);
-    archive.time(latest);
-    archive.time(last_slice);
-    archive.expect(cleared <= slices_.limit() && cleared <= unstarted - key.next);
-    if constexpr (Archive::loading) {
-      if (cleared > 0) key.panes.set_empty_run_end(key.next + cleared);
-      if (key.panes.empty()) key.panes.newest().last = last_slice;
-      if constexpr (reads_signal) key.latest = latest;
-    }
-  }
-
  private:
   static constexpr auto no_row() {
     if constexpr (reads_signal) {

@@ -55,27 +55,6 @@ class slices {
 
   [[nodiscard]] bool is_in_window(ticks time) const { return find(time).is_in_window; }
 
-  /// A number past the last is stored as such. Any other is its window's last time, and how many windows
-  /// before it have the same.
-  template <class Archive>
-  void transfer_number(std::uint64_t& number, Archive& archive) const {
-    constexpr std::uint64_t none = highest<std::uint64_t>;
-    std::uint8_t kind = number == none ? 0 : number >= options_.last ? 1 : 2;
-    archive(kind);
-    archive.expect(kind <= 2);
-    ticks time = Archive::loading || kind < 2 ? first_tick : windows_[number].held.through;
-    std::uint64_t ties = Archive::loading || kind < 2 ? 0 : number - first_holding(time);
-    if (kind == 2) {
-      archive.time(time);
-      archive(ties);
-    }
-    if constexpr (Archive::loading) {
-      number = kind == 0 ? none : kind == 1 ? options_.last : first_holding(time);
-      archive.expect(kind < 2 || ties < options_.last - number);
-      number += ties;
-    }
-  }
-
  private:
   [[nodiscard]] ORIEL_DETAIL_NOINLINE slice find(ticks time) const {
     const std::uint64_t number = first_holding(time);
