@@ -206,6 +206,16 @@ TEST_CASE("a moving window takes a new aggregator only if it holds the rows") {
   CHECK_THAT(message_of(ERROR_OF(migrate(timed, save(before)))), ContainsSubstring("lacks rows"));
 }
 
+TEST_CASE("a moving window still drops a late row after a migration") {
+  auto before = make_moving<ticks, double>(lateness(0), range::trailing(10), sum());
+  auto after = make_moving<ticks, double>(lateness(0), range::trailing(10), maximum());
+  before.push(10, 1);
+  migrate(after, save(before));
+  CHECK(std::isnan(after.push(3, 100)));
+  CHECK(after.counters().late == 1);
+  CHECK(after.push(11, 2) == 2);
+}
+
 TEST_CASE("a table keeps its columns' names") {
   const times at{1, 2};
   const numbers values{3, 5};

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <numeric>
 #include <stdexcept>
+#include <utility>
 
 #include "support/expect.hpp"
 
@@ -116,6 +117,86 @@ TEST_CASE("a window is revised without the rows that its aggregator refuses") {
   bins.flush(sink);
   CHECK(totals.front() == 60);
   CHECK(totals.back() == 67);
+}
+
+TEST_CASE("a wide frame whose sections cannot be combined gives no total, and is restored") {
+  auto recent = make_moving<ticks, double>(range::trailing(5000), bounded_sum{});
+  for (ticks time = 0; time < 500; ++time) recent.push(time, time == 100 ? 60 : 0);
+  for (ticks time = 500; time < 1500; ++time)
+    CHECK_THROWS_AS(recent.push(time, time == 500 ? 60 : 0), std::range_error);
+  restore(recent, save(recent));
+  CHECK(recent.push(5100, 1) == 61);
+}
+
+/// The same as `bounded_list`, over the signal.
+struct bounded_samples {
+  using sample = signal_sample<double>;
+  struct state {
+    sample first, last;
+    numbers values;
+  };
+  static state lift(sample one) { return {one, one, bounded_list::lift(one.value)}; }
+  static state combine(state a, const state& b) {
+    return {a.first, b.last, bounded_list::combine(std::move(a.values), b.values)};
+  }
+  static double lower(const sample* /*before*/, const state* held, const sample* /*after*/,
+                      const frame& /*window*/) {
+    return held == nullptr ? 0 : bounded_list::lower(held->values);
+  }
+  static bool keeps_missing() { return false; }
+  static ticks waits_until(const sample* /*last*/, const frame& window) { return window.start; }
+  static ticks matters_until(sample last) { return last.time; }
+};
+
+TEST_CASE("an aggregator of the signal keeps its state when it refuses a row") {
+  numbers totals;
+  const auto sink = [&](ticks, ticks, double total) { totals.push_back(total); };
+  auto bins = make_stream<ticks, double>(tumbling(10), bounded_samples{});
+  bins.push(1, 60, sink);
+  CHECK_THROWS_AS(bins.push(2, 50, sink), std::range_error);
+  bins.push(3, 1, sink);
+  bins.flush(sink);
+  CHECK(totals == numbers{61});
+}
+
+TEST_CASE("a key whose last sample is refused does not hold up the others") {
+  numbers totals;
+  const auto sink = [&](int, ticks, double total) { totals.push_back(total); };
+  auto recent = make_keyed_stream<int, ticks, double>(range::trailing(4), bounded_samples{});
+  recent.push(1, 0, -1, sink);
+  CHECK_THROWS_AS(recent.push(2, 1, 5, sink), std::domain_error);
+  recent.push(2, 2, 6, sink);
+  recent.flush(sink);
+  CHECK(totals == numbers{5, 11});
+}
+
+/// It refuses -1 as that enters, and -2 as that leaves.
+struct fussy_total {
+  double total = 0;
+  void insert(double value) { total += value == -1 ? throw std::domain_error("in") : value; }
+  void erase(double value) { total -= value == -2 ? throw std::domain_error("out") : value; }
+  [[nodiscard]] double result() const { return total; }
+  void serialize(auto& archive) { archive(total); }
+};
+
+TEST_CASE("a row that an aggregator cannot erase loses no window") {
+  numbers totals;
+  const auto sink = [&](ticks, ticks, double total) { totals.push_back(total); };
+  auto bins = make_stream<ticks, double>(hopping(2, 1), fussy_total{});
+  bins.push(0, -2, sink);
+  bins.push(1, 10, sink);
+  CHECK_THROWS_AS(bins.push(2, 20, sink), std::domain_error);
+  restore(bins, save(bins));
+  bins.flush(sink);
+  CHECK(totals == numbers{-2, 8, 30, 20});
+}
+
+TEST_CASE("a ring is restored that holds a row which an incremental aggregator refused") {
+  auto recent = make_moving<double>(rows::trailing(2), fussy_total{});
+  CHECK_THROWS_AS(recent.push(-1), std::domain_error);
+  restore(recent, save(recent));
+  CHECK_THROWS_AS(recent.push(3), std::domain_error);
+  CHECK(recent.push(4) == 7);
 }
 
 }  // namespace refused_row_test

@@ -17,6 +17,9 @@
 
 namespace oriel::detail {
 
+/// Containers are read by recursion, so a reader must limit how deep they lie.
+inline constexpr std::size_t too_deep = 200;
+
 template <class T>
 concept plain_number = std::floating_point<T> || (std::integral<T> && sizeof(T) <= sizeof(std::uint64_t));
 

@@ -67,8 +67,7 @@ class reader : public archive_base<reader<Strict>, Strict> {
   }
 
   ORIEL_DETAIL_INLINE void element(auto&... parts) {
-    constexpr std::size_t deepest = 200;
-    require(++depth_ < deepest, "this checkpoint is damaged: its containers are nested ", deepest, " deep");
+    require(++depth_ < too_deep, "this checkpoint is damaged: its containers are nested ", too_deep, " deep");
     const std::byte* const before = next_;
     (*this)(parts...);
     if (next_ == before) fixed<1>();

@@ -52,9 +52,11 @@ class writer : public archive_base<writer<Strict>, Strict> {
 
   /// It takes at least one byte, so that a length can be checked against the bytes that are left.
   ORIEL_DETAIL_INLINE void element(const auto&... parts) {
+    require(++depth_ < too_deep, "a state whose containers are nested ", too_deep, " deep cannot be saved");
     const std::size_t before = used_;
     (*this)(parts...);
     if (used_ == before) fixed<1>(0);
+    --depth_;
   }
 
   /// Puts the length of what `write` writes before it, so that a reader can pass over that.
@@ -79,6 +81,7 @@ class writer : public archive_base<writer<Strict>, Strict> {
       std::vector<std::vector<std::byte>> sorted;
       for (const auto& item : items) {
         writer one;
+        one.depth_ = depth_;
         one.element(item);
         sorted.push_back(std::move(one).take());
       }
@@ -150,6 +153,7 @@ class writer : public archive_base<writer<Strict>, Strict> {
   }
 
   std::vector<std::byte> bytes_;
+  std::size_t depth_ = 0;
   std::size_t used_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <oriel/core/exceptions.hpp>
 #include <oriel/core/missing.hpp>
 #include <oriel/engine/plan.hpp>
 #include <oriel/protocol/window.hpp>
@@ -34,7 +35,7 @@ class incremental_engine {
 
   /// Rows before `row` are about to be forgotten. Once it holds none, it starts afresh, so that no rounding
   /// is left over from them.
-  void release(const Plan& /*plan*/, const auto& source, std::size_t row) {
+  void release(const Plan& plan, const auto& source, std::size_t row) {
     if (row >= last_ && row > first_) {
       running_.reset();
       first_ = last_ = row;
@@ -43,7 +44,8 @@ class incremental_engine {
     for (; first_ < row; ++first_) {
       const auto& cell = source.cell(first_);
       if (detail::is_missing(cell)) continue;
-      (*running_)->erase(detail::value_of(cell));
+      // If it throws, it is started afresh. Else it would be asked to erase this row for ever.
+      detail::on_failure([&] { (*running_)->erase(detail::value_of(cell)); }, [&] { restart(plan); });
       --count_;
     }
   }

@@ -84,6 +84,7 @@ struct merged {
       decltype(detail::lift(std::declval<const Plan&>(), time_type{}, std::declval<const cell_type&>()));
 
   /// A large state is moved into `combine`. If that throws, it is gone, and so is every result that needs it.
+  /// A signal's is copied instead, since the windows on either side read its samples.
   static constexpr bool can_be_lost = !small_state<state_type> && !Plan::reads_signal;
   static constexpr std::size_t lost = highest<std::size_t>;
 
@@ -124,7 +125,7 @@ struct merged {
   ORIEL_DETAIL_INLINE void extend(const Plan& plan, State&& later, std::size_t values) {
     const std::size_t total = count + values;
     if constexpr (can_be_lost) count = lost;
-    if constexpr (small_state<state_type>) {
+    if constexpr (!can_be_lost && Plan::form != aggregator_form::point) {
       *state = detail::combine(plan, state_type(*state), std::forward<State>(later));
     } else {
       *state = detail::combine(plan, std::move(*state), std::forward<State>(later));

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <oriel/container/ring.hpp>
+#include <oriel/core/exceptions.hpp>
 #include <oriel/engine/merged.hpp>
 #include <utility>
 
@@ -113,9 +114,20 @@ class paced_stacks {
     return last - split_ >= split_ - first + burst;
   }
 
+  /// If the aggregator throws, the sections are half made, so the next frame starts with none.
   template <class Source>
   ORIEL_DETAIL_NOINLINE void regroup(const Plan& plan, const Source source, std::size_t first,
                                      std::size_t last) {
+    const auto forget_sections = [&] {
+      later_.clear();
+      close(first, first, false);
+    };
+    detail::on_failure([&]() ORIEL_DETAIL_INLINE_LAMBDA { make_sections(plan, source, first, last); },
+                       forget_sections);
+  }
+
+  ORIEL_DETAIL_INLINE void make_sections(const Plan& plan, const auto& source, std::size_t first,
+                                         std::size_t last) {
     while (first >= front_end_ && !later_.empty()) front_end_ = later_.take().end;
     newest_start_ = larger(newest_start_, first);
     if (first >= split_) {

@@ -32,7 +32,7 @@ class quarter_stacks {
     now_.take(plan, rows);
     if (now_.built > now_.end + 1) [[likely]] {
       --now_.built;
-      add_suffix(plan, rows.time(now_.built), rows.cell(now_.built));
+      if (rows.is_real(now_.built)) add_suffix(plan, rows.time(now_.built), rows.cell(now_.built));
     }
   }
 
@@ -78,11 +78,11 @@ class quarter_stacks {
     ORIEL_DETAIL_INLINE void take(const Plan& plan, const auto& rows) {
       if (rows.newest == end) [[unlikely]] {
         turn(plan, rows.width, rows.held);
-      } else if (rows.leaves() && !detail::is_missing(rows.leaving())) [[likely]] {
+      } else if (rows.loses_value()) [[likely]] {
         --read.depth;
         read.top += direction;
       }
-      recent.append(plan, rows.entering_time(), rows.entering());
+      if (rows.is_real(rows.newest)) recent.append(plan, rows.entering_time(), rows.entering());
     }
 
     /// The row that starts a quarter merges neither into `recent` nor into a suffix, which pays for these

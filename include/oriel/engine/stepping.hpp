@@ -24,8 +24,8 @@ class incremental_steps {
   constexpr explicit incremental_steps(const Plan& plan) : running_(plan.aggregator) {}
 
   ORIEL_DETAIL_INLINE void step(const Plan& /*plan*/, const auto& rows) {
-    const bool leaves = rows.leaves() && !detail::is_missing(rows.leaving());
-    const bool enters = !detail::is_missing(rows.entering());
+    const bool leaves = rows.loses_value();
+    const bool enters = rows.gains_value();
     if (leaves) running_->erase(detail::value_of(rows.leaving()));
     if (enters) running_->insert(detail::value_of(rows.entering()));
     if (enters != leaves) count_ = enters ? count_ + 1 : count_ - 1;

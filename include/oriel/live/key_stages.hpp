@@ -44,23 +44,26 @@ struct key_stages {
 
   struct kept_row {
     bool needs_turn = false;
-    bool replaces = false;
+    arrival outcome = arrival::accepted;
     ticks turn_after = last_tick;  // else it needs one once the watermark passes this time
   };
 
   /// For a row that is not behind its watermark. The windower gets the rows that need wait no longer, and
-  /// then this one, unless it must wait.
+  /// then this one, unless it must wait. It is counted even if the windower throws.
   ORIEL_DETAIL_INLINE kept_row keep(key_state& key, ticks time, auto row, arrival outcome) {
     const progress now = order.progress_of(key.order);
-    kept_row kept{key.order.turn_after < now.watermark};
+    kept_row kept{key.order.turn_after < now.watermark, outcome};
+    const auto hold = [&]() ORIEL_DETAIL_INLINE_LAMBDA {
+      kept.outcome = order.count(order.hold(key.order, time, std::move(row)) ? arrival::duplicate : outcome);
+    };
     // An earlier row on which the windower throws must not take this one with it.
-    kept.needs_turn |= detail::on_failure(
-        [&]() ORIEL_DETAIL_INLINE_LAMBDA { return release(key, now); },
-        [&] { order.count(order.hold(key.order, time, std::move(row)) ? arrival::duplicate : outcome); });
+    kept.needs_turn |=
+        detail::on_failure([&]() ORIEL_DETAIL_INLINE_LAMBDA { return release(key, now); }, hold);
     if (absorbs(key, time) || (time <= now.watermark && !order.is_unique())) {
+      order.count(outcome);
       kept.needs_turn |= windower.add(key.windows, time, std::move(row));
     } else {
-      kept.replaces = order.hold(key.order, time, std::move(row));
+      hold();
       if (key.order.wants_rows) kept.turn_after = order.release_time(key.order);
       kept.needs_turn |= key.order.wants_waiting;
     }
@@ -92,7 +95,21 @@ struct key_stages {
       order.accept_run(key.order, rows.tick(row), 0);
       release(key, order.progress_of(key.order));
     }
-    detail::on_failure([&] { windower.add_run(key.windows, rows, row, end); }, commit);
+    const auto add_singly = [&] {
+      while (row < end) {
+        auto cells = windower.definition().project(rows.value(row));
+        windower.add(key.windows, rows.tick(row++), std::move(cells));
+      }
+    };
+    const auto add_all = [&] {
+      if constexpr (requires { windower.add_run(key.windows, rows, row, end); }) {
+        // A run fails as a whole, so its rows are then taken up to the one on which a push would throw.
+        detail::on_failure([&] { windower.add_run(key.windows, rows, row, end); }, add_singly);
+      } else {
+        add_singly();
+      }
+    };
+    detail::on_failure(add_all, commit);
     commit();
   }
 

@@ -135,6 +135,15 @@ class moving_window<Frame, Drops, std::tuple<Results...>> {
     if constexpr (Drops) previous_.emplace(detail::repacked<packed_t<results>>(last));
   }
 
+  /// The last results that were saved are those of other aggregators.
+  void remember_missing() {
+    if constexpr (std::default_initializable<results>) {
+      results unknown;
+      std::apply([](auto&... each) { (detail::make_missing(each), ...); }, unknown);
+      remember(unknown);
+    }
+  }
+
   ORIEL_DETAIL_INLINE results take(ticks time, const row_type& value) {
     if (is_dropped(time)) [[unlikely]] {
       ++late_;
@@ -227,7 +236,11 @@ class moving_window<Frame, Drops, std::tuple<Results...>> {
     moving_window loaded(std::in_place, frame_.packed(key));
     loaded.latest_.raise(key.store.latest());
     loaded.late_ = late;
-    if (last) loaded.remember(*last);
+    if (last) {
+      loaded.remember(*last);
+    } else if (archive.matched() != nullptr && key.answered > 0) {
+      loaded.remember_missing();
+    }
     *this = std::move(loaded);
   }
 

@@ -224,7 +224,7 @@ class live_operator : public key_turns<Key, Order, Windower> {
       } else if (kept.turn_after != last_tick) {
         turns_.file_sooner(number, kept.turn_after);
       }
-      outcome = order.count(kept.replaces ? arrival::duplicate : outcome);
+      outcome = kept.outcome;
     } else {
       turns_.wake(number);
       if constexpr (revises) {

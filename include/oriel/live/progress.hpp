@@ -13,7 +13,8 @@
 //   absorbs(time)               a row may be added ahead of the watermark, since its order does not matter
 //   due(now)                    after `add` with no lateness: the time to wait for, or else the first tick
 //   answer(time, cells, take)   `add` and `advance` in one, if `answers_at_once()` says that no row waits
-//   add_run(chunk, row, end)    `add` for up to `run_length()` sorted rows, which `precompute` follows
+//   run_length()                how many sorted rows may be added before `precompute` and `advance`
+//   add_run(chunk, row, end)    a quicker `add` for those, which moves `row` on over the ones that it takes
 //   revise(watermark, ...)      takes a late row, whose revisions are due after `note_advance()`
 //   after_turn(number)          hears that a key's turn is over; the key's state comes last
 //

@@ -69,7 +69,10 @@ class join_stage : public stage_defaults {
     for (; !key.rows.empty(); right_status = {}) {
       const auto rows = timeline_of(key, {pass.right_watermark, pass.now.finished}, right_status);
       const std::optional<frame> window = frame_at(key.rows.front().time, rows);
-      if (!window || !key.right.has_samples(definition_.leaves(), *window, rows)) break;
+      const auto has_samples = [&]() ORIEL_DETAIL_INLINE_LAMBDA {
+        return key.right.has_samples(definition_.leaves(), *window, rows);
+      };
+      if (!window || !detail::on_failure(has_samples, [&] { key.rows.pop(); })) break;
       const Row row = key.rows.front();
       key.rows.pop();
       emit(row.with_more(definition_.results_of([&](auto leaf) ORIEL_DETAIL_INLINE_LAMBDA {

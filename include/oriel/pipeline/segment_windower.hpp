@@ -63,14 +63,6 @@ class segment_windower {
   static std::size_t run_length(const state& /*key*/, bool /*reorders*/) { return rows_between_turns<Chain>; }
   static void precompute(const auto&... /*work*/) {}  // each stage does its own
 
-  /// A row on which a function throws has been taken all the same.
-  void add_run(state& key, const auto& rows, std::size_t& row, std::size_t end) {
-    while (row < end) {
-      const std::size_t next = row++;
-      add(key, rows.tick(next), definition_type::project(rows.value(next)));
-    }
-  }
-
   ORIEL_DETAIL_INLINE key_status advance(state& key, const progress& now, tick_range ends, auto& take) {
     if (key.call != call) {
       turn pass(key.waits, now, larger(right_watermark, key.right_watermark));

@@ -19,7 +19,8 @@ void load_samples(const key_record<Definition>& saved, auto& engines) {
   Definition::layout::each([&]([[maybe_unused]] auto leaf) {
     if constexpr (requires { detail::get<leaf>(engines).dropped; }) {
       detail::get<leaf>(engines).dropped = detail::get<leaf>(saved.samples);
-    } else if constexpr (Definition::layout::has_own_engine) {
+    } else if constexpr (std::tuple_element_t<leaf, typename Definition::layout::plans>::form ==
+                         aggregator_form::composite) {
       detail::get<leaf>(engines) = detail::get<leaf>(saved.samples);
     }
   });

@@ -5,6 +5,7 @@
 #include <optional>
 #include <oriel/container/box.hpp>
 #include <oriel/container/ring.hpp>
+#include <oriel/core/exceptions.hpp>
 #include <oriel/live/store/held_rows.hpp>
 #include <oriel/live/store/pane.hpp>
 #include <oriel/live/store/pane_engine.hpp>
@@ -117,13 +118,18 @@ class held_panes<Layout, Label, Use, pack<Plans...>> {
     ++newest_.end;
   }
 
-  /// The same for rows `[first, last)` of a chunk, whose parts these are. With a label they start a pane.
+  /// The same for rows `[first, last)` of a chunk, whose parts these are. With a label they start a pane. If
+  /// it throws, it has taken none.
   ORIEL_DETAIL_INLINE void add_run(const auto& definition, const std::optional<Label>& label,
                                    pane_parts<Layout> parts, [[maybe_unused]] const auto& chunk,
                                    std::size_t first, std::size_t last) {
-    if (!label) newest_.parts.add(definition.leaves(), parts);
     if constexpr (holds_rows) rows_.append_run(definition, chunk, first, last);
-    label ? open(*label, last - first, std::move(parts)) : void(newest_.end += last - first);
+    if (label) return open(*label, last - first, std::move(parts));
+    detail::on_failure([&]() ORIEL_DETAIL_INLINE_LAMBDA { newest_.parts.add(definition.leaves(), parts); },
+                       [&] {
+                         if constexpr (holds_rows) rows_.take_back(size());
+                       });
+    newest_.end += last - first;
   }
 
   /// Merges the newest pane into the one before, whose label stays.
@@ -165,6 +171,7 @@ class held_panes<Layout, Label, Use, pack<Plans...>> {
 
   ORIEL_DETAIL_INLINE_FOR_SPEED void drop_places_before(const plans& all, std::size_t place) {
     if (place == first_place()) return;
+    if constexpr (holds_rows) rows_.drop_before(all, (*this)[place - 1].end);  // first, since it may throw
     each(all, [&](const auto& plan, auto& engine, const auto& panes) ORIEL_DETAIL_INLINE_LAMBDA {
       if constexpr (requires { engine.release(plan, panes, place); }) engine.release(plan, panes, place);
     });
@@ -172,7 +179,6 @@ class held_panes<Layout, Label, Use, pack<Plans...>> {
       for (std::size_t old = first_place(); old < place; ++old) at(old).parts = {};  // frees what it holds
     }
     oldest_ = (*this)[place - 1].end;
-    if constexpr (holds_rows) rows_.drop_before(all, oldest_);
     if (earlier_) earlier_->panes.drop_before(place);
   }
 

@@ -180,8 +180,13 @@ class last_rows<Definition, Width, plan_set<pack<Shapes...>, Leaves...>> {
     refill(first, end, [&](std::size_t number) {
       return slot::of(key.store.time_of(first + number), key.store.cells_of(first + number));
     });
-    // A row on which an aggregator throws must not stop a restart, so most engines wait for the next push.
-    if (!throws_exceptions || ((Leaves::form == aggregator_form::incremental) || ...)) replay();
+    // A row on which an aggregator throws must not stop a restart, so the engines wait for the next push. One
+    // that was saved shows that there is no such row.
+    bool has_saved = false;
+    each_incremental(*this, [&](auto leaf, const auto& /*engine*/) {
+      has_saved = has_saved || detail::get<leaf>(key.store.engines).holding(end - held_, end) != nullptr;
+    });
+    if (!throws_exceptions || has_saved) replay();
     each_incremental(*this, [&](auto leaf, auto& engine) {
       engine.load_from(detail::get<leaf>(key.store.engines), end - held_, end);
     });
@@ -290,9 +295,11 @@ class last_rows<Definition, Width, plan_set<pack<Shapes...>, Leaves...>> {
     steppers_.apply([](auto&... each) { (each.restart(), ...); });
     make_room(slots_.size());
     const slot* const all = slots_.data();
-    for (std::uint32_t at = 0; at < held_; ++at) step({all, all + at, nullptr, false, at, at + 1, width()});
-    for (std::uint32_t at = 0; held_ == width() && at < next_; ++at)
-      step({all, all + at, all + at, true, at, width(), width()});
+    const std::uint32_t stand_ins = held_ == width() ? next_ : 0;
+    for (std::uint32_t at = 0; at < held_; ++at)
+      step({all, all + at, nullptr, false, at, at + 1, width(), stand_ins});
+    for (std::uint32_t at = 0; at < stand_ins; ++at)
+      step({all, all + at, all + at, true, at, width(), width(), stand_ins});
     stale_ = false;
     steady_ = held_ == width();
   }

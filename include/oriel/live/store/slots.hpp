@@ -80,17 +80,28 @@ struct slot_ring {
   std::uint32_t newest;
   std::uint32_t held;
   std::uint32_t width;
+  std::uint32_t stand_ins = 0;  // in a replay, so many slots at first stand in for rows that are gone
 };
 
 /// The same, as the engine of the aggregator at `Place` reads it.
 template <class Layout, std::size_t Place>
 struct slot_source : slot_ring<Layout> {
   [[nodiscard]] ORIEL_DETAIL_INLINE bool leaves() const { return this->was_full; }
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool is_real(std::uint32_t slot) const {
+    return slot >= this->stand_ins || (this->was_full && slot <= this->newest);
+  }
   [[nodiscard]] ORIEL_DETAIL_INLINE decltype(auto) leaving() const {
     return this->overwritten->template cell<Place>();
   }
   [[nodiscard]] ORIEL_DETAIL_INLINE decltype(auto) entering() const {
     return this->written->template cell<Place>();
+  }
+  /// Whether a real row with a value enters, or leaves. A user's aggregator is shown no other.
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool gains_value() const {
+    return is_real(this->newest) && !detail::is_missing(entering());
+  }
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool loses_value() const {
+    return this->was_full && this->stand_ins == 0 && !detail::is_missing(leaving());
   }
   [[nodiscard]] ORIEL_DETAIL_INLINE auto entering_time() const {
     return time_at<typename Layout::time_type>(this->written->time_or(0));

@@ -170,7 +170,10 @@ class cursor_windower {
       const auto& place = detail::on_failure(
           [&]() ORIEL_DETAIL_INLINE_LAMBDA -> decltype(auto) { return locate(key, window); },
           [&] { pass(key); });
-      if (Definition::reads_signal && !key.store.has_samples(definition_.leaves(), place, rows)) break;
+      const auto has_samples = [&]() ORIEL_DETAIL_INLINE_LAMBDA {
+        return key.store.has_samples(definition_.leaves(), place, rows);
+      };
+      if (Definition::reads_signal && !detail::on_failure(has_samples, [&] { pass(key); })) break;
       const ticks time = Definition::per_row ? key.store.time_of(key.answered) : window.end;
       if (!ends.holds(time)) return {key_status::kind::ready, time};
       results found = detail::on_failure(
@@ -199,9 +202,10 @@ class cursor_windower {
   [[nodiscard]] ticks earliest_result(const state& key) const {
     if (Definition::per_row)
       return key.answered < key.store.size() ? key.store.time_of(key.answered) : last_tick;
-    return !key.found.empty()  ? key.found.front().end
-           : key.store.empty() ? last_tick
-                               : key.store.time_of(key.store.oldest());
+    if (!key.found.empty()) return key.found.front().end;
+    if (!key.store.empty()) return key.store.time_of(key.store.oldest());
+    // A cursor that is kept may give empty windows once another row comes.
+    return key.store.size() > 0 && key.cursor.keeps_key(key.store.size()) ? key.store.latest() : last_tick;
   }
 
   [[nodiscard]] static window_origin origin(const state& key) {

@@ -72,7 +72,10 @@ class cursor_frame {
                   [&](auto*... each) { std::tie(each[next - row]...) = answer_next(chunk.tick(next)); }, out);
             }
           },
-          [&] { key_.store.take_back(key_.answered); });
+          [&] {
+            key_.store.take_back(key_.answered);
+            ahead_.forget();  // other rows will have those numbers
+          });
       return true;
     } else {
       return false;

@@ -48,7 +48,7 @@ class precomputed<Definition, Paned, pack<Plans...>> {
     return works_ahead && rows >= larger(held / 4, 64);
   }
 
-  /// Before it is asked about another key.
+  /// Before it is asked about other rows.
   void forget() { count_ = 0; }
 
   /// The results of a window of `store`.

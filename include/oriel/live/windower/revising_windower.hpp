@@ -103,10 +103,6 @@ class revising_windower {
   void await_advance(state& key) const { key.due_advances = advances_ + 1; }
   [[nodiscard]] bool has_advanced(const state& key) const { return advances_ >= key.due_advances; }
 
-  template <class Chunk>
-  void add_run(state& key, const Chunk& rows, std::size_t& row, std::size_t end) {
-    for (; row < end; ++row) add(key, rows.tick(row), definition().project(rows.value(row)));
-  }
   [[nodiscard]] std::size_t run_length(const state& key, bool reorders) const {
     return inner_.run_length(key.live, reorders);
   }

@@ -173,8 +173,10 @@ class slice_windower {
       }
       if constexpr (reads_signal) {
         key_status awaited;
-        if (!key.panes.has_samples(definition_.leaves(), window, open_timeline{{}, now, &awaited}))
-          return awaited;
+        const auto has_samples = [&]() ORIEL_DETAIL_INLINE_LAMBDA {
+          return key.panes.has_samples(definition_.leaves(), window, open_timeline{{}, now, &awaited});
+        };
+        if (!detail::on_failure(has_samples, [&] { ++key.next; })) return awaited;
       }
       if (!ends.holds(place.end)) return {key_status::kind::ready, place.end};
       results found = detail::on_failure(
