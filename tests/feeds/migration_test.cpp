@@ -216,6 +216,29 @@ TEST_CASE("a moving window still drops a late row after a migration") {
   CHECK(after.push(11, 2) == 2);
 }
 
+TEST_CASE("a new counter lacks the step to its first sample, even if that starts a window") {
+  call_log log;
+  auto before = make_stream<ticks, double>(tumbling(10), count());
+  auto after = make_stream<ticks, double>(tumbling(10), count(), increase(fill_forward));
+  before.push(5, 105, log);
+  migrate(after, save(before));
+  after.push_all(times{10, 15, 20, 25}, numbers{110, 115, 120, 125}, log);
+  after.flush(log);
+  CHECK(std::isnan(log.calls.at(1).back()));
+  CHECK(log.calls.at(2).back() == 10);
+}
+
+TEST_CASE("an aggregator that still lacks rows is listed by the next migration too") {
+  call_log log;
+  auto before = make_stream<ticks, double>(tumbling(10), sum());
+  auto after = make_stream<ticks, double>(tumbling(10), sum(), maximum());
+  before.push(1, 5, log);
+  migrate(after, save(before));
+  CHECK(migrate(after, save(after)).incomplete == counts{1});
+  after.push_all(times{11, 21}, numbers{1, 1}, log);
+  CHECK(migrate(after, save(after)).incomplete.empty());
+}
+
 TEST_CASE("a table keeps its columns' names") {
   const times at{1, 2};
   const numbers values{3, 5};

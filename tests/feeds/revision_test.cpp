@@ -115,6 +115,14 @@ TEST_CASE("each window's last revision is what batch gives for the rows that wer
     check_against_batch(rule.unique(), 60, hopping(ticks{10}, ticks{20}),
                         time_weighted_avg(linear.max_gap(ticks{30})), count());
   }
+  SECTION("a counter, whose step to a window's first sample is that window's") {
+    check_against_batch(rule, 60, tumbling(ticks{10}), increase(fill_forward.max_gap(ticks{30})));
+  }
+  SECTION("a signal in windows that hold their ends, or need several rows") {
+    const auto level = time_weighted_avg(linear.max_gap(ticks{30}));
+    check_against_batch(rule, 60, tumbling(ticks{10}).closed(side::right), level);
+    check_against_batch(rule, 60, tumbling(ticks{10}).min_rows(2), level);
+  }
   SECTION("a grid") {
     check_against_batch(rule, 60, every(ticks{7}), linear.max_gap(ticks{30}), fill_forward);
   }
@@ -177,6 +185,29 @@ TEST_CASE("a key does not expire while its windows can be revised") {
   stream.advance_to(300, log);
   CHECK(log.calls == std::vector<numbers>{{1, 0, 10, 1, 1, 0}, {1, 0, 10, 2, 2, 1}});
   CHECK(stream.key_count() == 0);
+}
+
+TEST_CASE("no point is revised behind the output watermark") {
+  times points;
+  const auto sink = [&](ticks time, double, std::uint32_t) { points.push_back(time); };
+  auto stream = make_stream<ticks, double>(lateness(0).revise_for(9), every(10), linear);
+  for (const ticks time : {0, 20}) stream.push(time, 0, sink);
+  CHECK(stream.output_watermark() == 11);
+  stream.push(15, 30, sink);
+  stream.flush(sink);
+  CHECK(points == times{0, 10, 20});
+}
+
+TEST_CASE("late rows do not make the history outgrow its span") {
+  const auto sink = [](ticks, ticks, double, std::uint32_t) {};
+  auto stream = make_stream<ticks, double>(lateness(0).revise_for(20), tumbling(1'000'000), last_value());
+  choices chance(1);
+  for (ticks time = 1; time <= 20'000; ++time) {
+    stream.push(chance.one_in(4) ? time - 5 : time, 1, sink);
+    if (time % 100 != 0) continue;
+    stream.advance_to(time, sink);
+    REQUIRE(save(stream).size() < 2000);
+  }
 }
 
 TEST_CASE("a rule with no lateness takes no option") {

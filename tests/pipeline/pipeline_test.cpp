@@ -270,6 +270,62 @@ TEST_CASE("run refuses a run of empty windows that a stream would skip") {
   CHECK(live.counters().skipped_windows == 99);
 }
 
+TEST_CASE("a key expires only once both feeds have left its last row behind") {
+  auto stream = quoted().make_keyed_stream<int>(lateness(0).expire_after(50), lateness(0));
+  recorder got;
+  SECTION("a quote before any trade") {
+    stream.push_right(1, 100, 7, got);
+    stream.advance_to(101, got);
+    stream.push(1, 102, 1, got);
+  }
+  SECTION("a right feed that is ahead") {
+    stream.push(1, 0, 1, got);
+    stream.push_right(1, 100, 7, got);
+    stream.push(2, 60, 1, got);
+    stream.push(1, 102, 1, got);
+  }
+  SECTION("a right feed that is behind") {
+    stream.push(1, 10, 1, got);
+    stream.push(2, 70, 1, got);
+    stream.push_right(1, 5, 7, got);
+  }
+  stream.flush(got);
+  CHECK(std::ranges::count(got.cells, 7) == 1);
+}
+
+TEST_CASE("a key that waits to skip rows does not hold up a stage across keys") {
+  auto stream =
+      pipeline<ticks, double>().aggregate(by_count(1, 2), sum()).across_keys(sum()).make_keyed_stream<int>();
+  recorder got;
+  stream.push(1, 0, 1, got);
+  stream.push(2, 5, 1, got);
+  stream.advance_to(6, got);
+  CHECK(got.ends == times{0, 5});
+}
+
+TEST_CASE("a restart does not change the call in which a stage across keys gives a row") {
+  const auto fresh = pipeline<ticks, double>()
+                         .aggregate(session(3), sum())
+                         .across_keys(sum())
+                         .make_keyed_stream<int>(lateness(3));
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    auto stream = fresh;
+    auto restarted = fresh;
+    recorder wanted;
+    recorder got;
+    for (ticks now = 0; now < 100; now += 2) {
+      const int key = static_cast<int>(random() % 3);
+      const ticks time = now - static_cast<ticks>(random() % 8);
+      restore(restarted, save(restarted));
+      stream.push(key, time, 1, wanted);
+      restarted.push(key, time, 1, got);
+      REQUIRE(got.ends == wanted.ends);
+    }
+  }
+}
+
 TEST_CASE("the desk's indicators are TA-Lib's") {
   times days;
   std::vector<Bar> bars;

@@ -81,13 +81,14 @@ class checked_cursor {
       return false;
   }
   [[nodiscard]] constexpr auto schedule() const { return cursor_.schedule(); }
-  /// A cursor that means to skip rows still to come is kept too.
-  [[nodiscard]] bool keeps_key(std::size_t rows) const {
-    if constexpr (provides::keeps_key<Cursor>) {
-      if (cursor_.keeps_key()) return true;
-    }
-    return only_grows() || cursor_.oldest() > rows;
+  [[nodiscard]] bool keeps_key() const {
+    if constexpr (provides::keeps_key<Cursor>)
+      return cursor_.keeps_key();
+    else
+      return false;
   }
+  /// Whether it means to skip rows that are still to come.
+  [[nodiscard]] bool skips_past(std::size_t rows) const { return cursor_.oldest() > rows; }
   [[nodiscard]] bool only_grows() const {
     if constexpr (provides::only_grows<Cursor>)
       return cursor_.only_grows();

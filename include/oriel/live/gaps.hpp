@@ -33,8 +33,10 @@ struct gap {
   bool reaches(const window_origin& window, ticks start, ticks end) {
     if (sample == first_tick && window.from <= rows.through)
       rows.count = larger(rows.count, window.own_row + 1);
+    // A window that starts with that sample may read the step up to it, as `increase` does.
+    const bool lacks_sample = start < sample || (start == sample && start != end && rows.any());
     const bool is_reached =
-        sample != first_tick ? start < sample : window.from <= rows.through || window.first_row < rows.count;
+        sample != first_tick ? lacks_sample : window.from <= rows.through || window.first_row < rows.count;
     if (!is_reached) passed = lesser(passed, end);
     return is_reached;
   }

@@ -17,6 +17,9 @@ concept absorbs_early_rows = requires(const Windower& windower, const typename W
 };
 
 template <class Windower>
+concept joins_feeds = Windower::joins;
+
+template <class Windower>
 concept answers_rows = requires(const Windower& windower) { windower.answers_at_once(); };
 
 template <class Windower>

@@ -101,8 +101,10 @@ class key_turns : public key_stages<Order, Windower> {
   /// A row does not move its key's timer, so one that fires may only need setting again.
   ORIEL_DETAIL_INLINE void close_silent_keys() {
     if (!order.allowed().expire_after) return;
-    for (key_number number = 0; (number = fleet.take_silent(order.shared_clock())) != no_number;)
-      expiry_of(number) < order.shared_clock() ? close(number, expiry_of(number)) : watch(number);
+    ticks clock = order.shared_clock();
+    if constexpr (joins_feeds<Windower>) clock = lesser(clock, windower.right_clock);
+    for (key_number number = 0; (number = fleet.take_silent(clock)) != no_number;)
+      expiry_of(number) < clock ? close(number, expiry_of(number)) : watch(number);
   }
 
   std::conditional_t<keyed, scheduler, lone_scheduler> turns_;
@@ -128,7 +130,7 @@ class key_turns : public key_stages<Order, Windower> {
   ORIEL_DETAIL_NOINLINE key_number insert(key_view_t<Key> key) {
     const key_number number = keys.insert(key, fresh_);
     // A key that only another feed has sends no row to a round, so such a windower's owner does the counting.
-    if constexpr (has_fleet && !requires { requires Windower::joins; }) fleet.round.count_keys(keys.size());
+    if constexpr (has_fleet && !joins_feeds<Windower>) fleet.round.count_keys(keys.size());
     turns_.wake(number);
     return number;
   }
@@ -192,7 +194,9 @@ class key_turns : public key_stages<Order, Windower> {
 
   [[nodiscard]] ticks expiry_of(key_number number) const {
     const auto& key = keys[number].order;
-    const ticks time = saturating_add(key.heard, *order.allowed().expire_after);
+    ticks heard = key.heard;
+    if constexpr (joins_feeds<Windower>) heard = larger(heard, windower.last_right_row(keys[number].windows));
+    const ticks time = saturating_add(heard, *order.allowed().expire_after);
     if constexpr (revises) {
       const ticks watermark = windower.revisable_until(larger(key.heard, key.clock.time));
       return larger(time, saturating_add(watermark, order.allowed().lateness.value_or(0)));

@@ -72,8 +72,8 @@ class segment_part : public Before {
     const key_number number = live_.number_of(key);
     auto& held = live_.keys[number];
     if constexpr (Order::reorders) live_.order.note_revision(held.order);  // so that the key is kept
-    live_.watch(number);
     if (live_.windower.stages.add_right(held.windows.rows, time, detail::get<1>(row))) live_.wake(number);
+    live_.watch(number);
   }
 
   /// Calls `take(key, row)` for every final row. If that throws, the row stays.

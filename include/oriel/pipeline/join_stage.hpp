@@ -64,6 +64,8 @@ class join_stage : public stage_defaults {
     return !key.rows.empty() || key.right.held() % rows_a_turn == 0;
   }
 
+  static ticks last_right_row(const state& key) { return key.right.latest(); }
+
   ORIEL_DETAIL_INLINE void advance(state& key, turn& pass, auto& emit) {
     key_status right_status;
     for (; !key.rows.empty(); right_status = {}) {

@@ -2,14 +2,16 @@
 #pragma once
 
 #include <oriel/pipeline/flow.hpp>
+#include <type_traits>
 #include <utility>
 
 namespace oriel::detail {
 
 /// Tells each segment how far the feed has come, and wakes the keys that waited for that.
-ORIEL_DETAIL_INLINE void announce_right(auto& flow, ticks watermark) {
+ORIEL_DETAIL_INLINE void announce_right(auto& flow, ticks watermark, ticks clock) {
   flow.each_operator([&](auto& live) ORIEL_DETAIL_INLINE_LAMBDA {
     live.windower.right_watermark = watermark;
+    if constexpr (std::remove_reference_t<decltype(live)>::has_fleet) live.windower.right_clock = clock;
     for (timers& waits = live.windower.by_right_feed; waits.any_before(watermark);) live.wake(waits.take());
   });
 }
@@ -32,7 +34,7 @@ class right_feed {
   void advance_to(ticks time) { order_.advance_to(time); }
   void finish() { order_.shared.finished = true; }
   ORIEL_DETAIL_INLINE void pass_on(auto& flow) const {
-    detail::announce_right(flow, order_.shared.watermark);
+    detail::announce_right(flow, order_.shared.watermark, order_.shared.watermark);
   }
   [[nodiscard]] const Order& order() const { return order_; }
   void transfer(auto& archive) { order_.transfer(archive); }
@@ -67,7 +69,7 @@ class right_feed<Key, reordering<whole_rows<Time, Cells>, Unique>, Cells> {
         flow.add_right(key, time, row.first());
       });
     }
-    detail::announce_right(flow, live_.order.shared.watermark);
+    detail::announce_right(flow, live_.order.shared.watermark, live_.order.shared_clock());
   }
 
   [[nodiscard]] const order_type& order() const { return live_.order; }

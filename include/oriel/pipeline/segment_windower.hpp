@@ -45,6 +45,7 @@ class segment_windower {
 
   segment<Chain> stages;
   ticks right_watermark = first_tick;
+  ticks right_clock = first_tick;
   timers by_right_feed;
   timers by_hold;
   bool files_holds = false;
@@ -79,6 +80,8 @@ class segment_windower {
 
   /// Its stages may delay a row by any time, so it tells the scheduler nothing.
   static ticks earliest_result(const state& /*key*/) { return first_tick; }
+
+  static ticks last_right_row(const state& key) { return Chain::last_right_row(key.rows.stages); }
 
   /// The operator calls it after each of a key's turns.
   ORIEL_DETAIL_INLINE void after_turn(key_number number, state& key) {

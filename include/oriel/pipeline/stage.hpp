@@ -82,6 +82,7 @@ struct stage_defaults {
   static void transfer(state& /*key*/, auto& /*archive*/) {}
   static right_cells project_right(const auto& /*value*/) { return {}; }
   static bool add_right(auto& /*key*/, ticks /*time*/, const right_cells& /*row*/) { return false; }
+  static ticks last_right_row(const auto& /*key*/) { return first_tick; }
 };
 
 /// The stage with which each chain begins.
@@ -134,6 +135,10 @@ struct chain {
   ORIEL_DETAIL_INLINE bool add_right(state& key, ticks time, const right_cells& row) {
     const bool wakes = first.add_right(key.first, time, detail::get<0>(row));
     return second.add_right(key.second, time, detail::get<1>(row)) || wakes;
+  }
+
+  static ticks last_right_row(const state& key) {
+    return larger(First::last_right_row(key.first), Second::last_right_row(key.second));
   }
 
   void transfer(state& key, auto& archive) {

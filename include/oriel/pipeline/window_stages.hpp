@@ -218,11 +218,11 @@ class window_stage : public windowed<Definition> {
       end = key.expects_until - (holds_end_ ? 1 : 0);
     }
     pass.wait_for(status);
-    // A cursor that holds no row, and yet is kept, may give empty windows once another row comes.
     if (end != last_tick) {
-      pass.hold_at(larger(key.promised, place_of(end)));
-    } else if (!has_schedule && status.is != key_status::kind::idle) {
-      pass.hold_at(key.promised);
+      pass.hold_at(larger(key.promised, earliest_place(key, end)));
+    } else if (!has_schedule && status.is != key_status::kind::idle &&
+               lesser(status.time, status.advance) != last_tick) {
+      pass.hold_at(key.promised);  // a cursor that holds no row, and yet waits, may give empty windows
     }
     key.promised = larger(key.promised, pass.now.watermark);
   }
@@ -241,13 +241,23 @@ class window_stage : public windowed<Definition> {
   /// This spares its first row a turn, and keeps the keys' timers in the order in which they give results.
   ORIEL_DETAIL_INLINE void expect_next([[maybe_unused]] state& key, [[maybe_unused]] const progress& now) {
     if constexpr (has_schedule && !Definition::reads_signal) {
-      const ticks last = windower_.slice_around(now.watermark).times.through;
+      const auto& windows = windower_.schedule();
+      const std::uint64_t next = windower_.slice_around(now.watermark).first_window;
+      const ticks last = next < windows.options().last ? windows[next].held.through : last_tick;
       if (last < last_tick - 1) key.expects_until = last + 1;
     }
   }
 
   static ticks place_of(ticks end) {
     return is_grid ? end : larger(end, range_of<typename Row::time_type>.from + 1) - 1;
+  }
+
+  /// A window that its cursor has yet to find is not placed before the first row that is held.
+  static ticks earliest_place([[maybe_unused]] const state& key, ticks end) {
+    if constexpr (!has_schedule) {
+      if (key.windows.found.empty()) return end;
+    }
+    return place_of(end);
   }
 
   tick_range reportable_;

@@ -18,10 +18,14 @@ ORIEL_DETAIL_COLD inline gap_list migrated_gaps(const gap_list& saved, match& wh
       if (whole.parts[leaf].from != each.leaf) continue;
       each.leaf = leaf;
       const std::size_t saved_part = each.part;
-      if (saved_part == match::none) gaps.push(each);
-      for (const match& part : whole.parts[leaf].parts) {
-        each.part = part.part;
-        if (!part.is_new() && part.from == saved_part) gaps.push(each);
+      const auto pass_to = [&](match& own) {
+        each.part = own.part;
+        gaps.push(each);
+        own.is_incomplete = own.is_incomplete || each.passed == last_tick;
+      };
+      if (saved_part == match::none) pass_to(whole.parts[leaf]);
+      for (match& part : whole.parts[leaf].parts) {
+        if (!part.is_new() && part.from == saved_part) pass_to(part);
       }
     }
   }

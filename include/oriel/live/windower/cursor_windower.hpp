@@ -205,7 +205,7 @@ class cursor_windower {
     if (!key.found.empty()) return key.found.front().end;
     if (!key.store.empty()) return key.store.time_of(key.store.oldest());
     // A cursor that is kept may give empty windows once another row comes.
-    return key.store.size() > 0 && key.cursor.keeps_key(key.store.size()) ? key.store.latest() : last_tick;
+    return key.store.size() > 0 && key.cursor.keeps_key() ? key.store.latest() : last_tick;
   }
 
   [[nodiscard]] static window_origin origin(const state& key) {
@@ -268,7 +268,9 @@ class cursor_windower {
 
   /// For a key whose cursor waits for no time.
   ORIEL_DETAIL_INLINE key_status rest(const state& key) const {
-    if (!key.store.empty() || key.cursor.keeps_key(key.store.size())) return {};
+    if (!key.store.empty() || key.cursor.keeps_key() || key.cursor.only_grows() ||
+        key.cursor.skips_past(key.store.size()))
+      return {};
     const ticks time = detail::samples_matter_until(definition_.leaves(), key.store);
     if (time == first_tick) return {key_status::kind::idle, time};
     const ticks reach = key.cursor.reach_back();

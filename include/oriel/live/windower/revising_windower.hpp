@@ -78,6 +78,8 @@ class revising_windower {
   arrival revise(state& key, ticks watermark, ticks time, cells row) {
     const ticks earliest = larger(key.complete_from, complete_from);
     if (time < earliest) return arrival::late;
+    if (key.history.items.size() == key.history.items.capacity())
+      forget_before(key, saturating_add(watermark, -age_));
     const bool replaces = key.history.insert(inner_, time, std::move(row), unique_);
     key.latest = larger(key.latest, time);
     auto [first, last] = changed_by(key, time);
@@ -171,7 +173,11 @@ class revising_windower {
 
   /// The first window that does not end before `time`.
   [[nodiscard]] std::uint64_t first_revisable(ticks time) const {
-    return time == first_tick ? 0 : windows().first_holding(time - 1);
+    if (time == first_tick) return 0;
+    // A window's last time is its end, or the tick before.
+    const std::uint64_t number = windows().first_holding(time - 1);
+    return number < windows().options().last && windows()[number].end < time ? windows().first_holding(time)
+                                                                             : number;
   }
 
   static std::size_t find_given(const state& key, std::uint64_t number) {
@@ -198,6 +204,13 @@ class revising_windower {
     return key.before.next;
   }
 
+  /// The first item of the history that is not before the first window of this time.
+  [[nodiscard]] std::size_t first_in_window(const state& key, ticks time) const {
+    const std::uint64_t number = windows().first_holding(time);
+    const ticks from = number < windows().options().last ? windows()[number].held.from : time;
+    return key.history.items.partition_point([&](const auto& item) { return item.time < from; });
+  }
+
   /// The numbers of the windows that a row at this time is in, or reaches through a signal.
   std::pair<std::uint64_t, std::uint64_t> changed_by(state& key, ticks time) {
     if constexpr (Definition::reads_signal) {
@@ -206,11 +219,16 @@ class revising_windower {
       const std::size_t own = rows.partition_point([&](const auto& row) { return row.time < time; });
       std::size_t next = own;
       while (next != rows.last() && (rows[next].time == time || !is_sample(key, next))) ++next;
-      const std::uint64_t last = next == rows.last() ? none : windows().first_after(rows[next].time - 1);
+      // A window that starts with the next sample may read the step up to it, but a point there does not.
+      const std::uint64_t last =
+          next == rows.last() ? none
+                              : windows().first_after(rows[next].time - (windows().are_points() ? 1 : 0));
 
       // Those before the row are the ones that would still have been waiting for it.
       std::size_t previous = own;
       while (previous != rows.first() && !is_sample(key, previous - 1)) --previous;
+      if (previous != rows.first() && windows().options().fewest_rows > 0)
+        previous = lesser(previous, first_in_window(key, rows[previous - 1].time));  // or it is passed over
       typename inner_type::state earlier = previous == rows.first() ? key.before : inner_.start();
       if (previous != rows.first())
         earlier.next = larger(windows().first_holding(rows[previous - 1].time), first_reported(key));
