@@ -1,7 +1,9 @@
 #include <oriel/checkpoint.hpp>
 #include <oriel/oriel.hpp>
+#include <oriel/pipeline.hpp>
 
 #include <algorithm>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -208,6 +210,67 @@ TEST_CASE("late rows do not make the history outgrow its span") {
     stream.advance_to(time, sink);
     REQUIRE(save(stream).size() < 2000);
   }
+}
+
+TEST_CASE("a key does not expire while an empty window that it gave can be revised") {
+  auto stream = make_keyed_stream<int, ticks, double>(lateness(0).revise_for(20).expire_after(30),
+                                                      tumbling(10), time_weighted_avg(fill_forward));
+  call_log log;
+  stream.push(1, 0, 100, log);
+  stream.advance_to(31, log);
+  stream.push(1, 15, 0, log);
+  stream.advance_to(500, log);
+  CHECK(last_revisions(log).at({1, 10}) == numbers{1, 10, 20, 50});
+  CHECK(log.calls.back()[2] == 60);
+  CHECK(stream.key_count() == 0);
+}
+
+TEST_CASE("which windows are revised does not depend on how much of the history is left") {
+  const auto calls_of = [](bool restarts) {
+    call_log log;
+    auto stream = make_stream<ticks, double>(lateness(0).revise_for(8), every(3),
+                                             fill_forward.max_gap(2).outside(edge::missing));
+    for (const ticks time : {38, 46, 57}) stream.push(time, 1, log);
+    if (restarts) restore(stream, save(stream));
+    for (const ticks time : {56, 63}) stream.push(time, none, log);
+    return save(log.calls);
+  };
+  CHECK(calls_of(true) == calls_of(false));
+}
+
+TEST_CASE("a revision after the last window comes once the watermark moves") {
+  call_log log;
+  auto stream = make_stream<ticks, double>(lateness(0).revise_for(20), boundaries(times{0, 100}), sum());
+  for (const ticks time : {1, 105, 95, 106}) stream.push(time, 1, log);
+  CHECK(log.calls == std::vector<numbers>{{0, 100, 1, 0}, {0, 100, 2, 1}});
+}
+
+/// Its table is much shorter than the range of a time type.
+struct short_zone {
+  struct info {
+    std::chrono::sys_seconds begin, end;
+    std::chrono::seconds offset;
+  };
+  static info get_info(std::chrono::sys_seconds /*time*/) {
+    using namespace std::chrono;
+    return {sys_days(2000y / 1 / 1), sys_days(2100y / 1 / 1), 0s};
+  }
+};
+
+TEST_CASE("a stream asks a zone only about times near its rows") {
+  using namespace std::chrono;
+  const short_zone zone;
+  const auto day = calendar(days{1}).in(&zone).keep_empty();
+  const auto days_of = [](auto stream) {
+    int given = 0;
+    const auto sink = [&](const auto&... /*result*/) { ++given; };
+    for (const int hour : {0, 1, 2, 72, 73}) stream.push(sys_days(2024y / 3 / 1) + hours(hour), 1, sink);
+    stream.flush(sink);
+    return given;
+  };
+  CHECK(days_of(make_stream<sys_seconds, double>(lateness(5s).revise_for(1h), day, sum())) == 4);
+  CHECK(days_of(make_stream<sys_seconds, double>(lateness(unbounded).revise_for(1h), day, sum())) == 4);
+  CHECK(days_of(pipeline<sys_seconds, double>().aggregate(day, sum()).make_stream()) == 4);
 }
 
 TEST_CASE("a rule with no lateness takes no option") {

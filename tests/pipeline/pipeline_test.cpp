@@ -293,6 +293,19 @@ TEST_CASE("a key expires only once both feeds have left its last row behind") {
   CHECK(std::ranges::count(got.cells, 7) == 1);
 }
 
+TEST_CASE("a key does not expire while the right feed holds back a row of it") {
+  auto stream = quoted().make_keyed_stream<int>(lateness(5).per_key().expire_after(50));
+  recorder got;
+  stream.push_right(1, 0, 7, got);
+  stream.push(1, 1, 1, got);
+  stream.push_right(1, 3, 8, got);
+  for (ticks time = 4; time < 200; ++time) {
+    stream.push_right(2 + static_cast<int>(time % 2), time, 0, got);
+    stream.push(2 + static_cast<int>(time % 2), time, 0, got);
+  }
+  CHECK(std::ranges::count(got.cells, 7) == 1);
+}
+
 TEST_CASE("a key that waits to skip rows does not hold up a stage across keys") {
   auto stream =
       pipeline<ticks, double>().aggregate(by_count(1, 2), sum()).across_keys(sum()).make_keyed_stream<int>();

@@ -52,7 +52,8 @@ class key_turns : public key_stages<Order, Windower> {
   /// instead.
   ORIEL_DETAIL_INLINE void watch([[maybe_unused]] key_number number) {
     if constexpr (has_fleet) {
-      if (order.allowed().expire_after && keys[number].order.is_known) fleet.watch(number, expiry_of(number));
+      if (order.allowed().expire_after && keys[number].order.is_known)
+        fleet.watch(number, closing_of(number));
     }
   }
 
@@ -67,6 +68,15 @@ class key_turns : public key_stages<Order, Windower> {
       fleet.forget(number);
       owed_until[number] = larger(owed_until[number], keys[number].order.advanced);
     }
+  }
+
+  /// A row does not move its key's timer, so one that fires may only need setting again.
+  ORIEL_DETAIL_INLINE void close_silent_keys() {
+    if (!order.allowed().expire_after) return;
+    ticks clock = order.shared_clock();
+    if constexpr (joins_feeds<Windower>) clock = lesser(clock, windower.right_until);
+    for (key_number number = 0; (number = fleet.take_silent(clock)) != no_number;)
+      closing_of(number) < clock ? close(number, expiry_of(number)) : watch(number);
   }
 
   /// For a key whose windower has learnt of something by another way than `add`.
@@ -96,15 +106,6 @@ class key_turns : public key_stages<Order, Windower> {
   /// The scheduler is told when a key's results can begin only where that is cheap: for frames.
   ORIEL_DETAIL_INLINE ticks earliest_frame(const key_state& key) const {
     return keyed && definition_type::per_row ? windower.earliest_result(key.windows) : first_tick;
-  }
-
-  /// A row does not move its key's timer, so one that fires may only need setting again.
-  ORIEL_DETAIL_INLINE void close_silent_keys() {
-    if (!order.allowed().expire_after) return;
-    ticks clock = order.shared_clock();
-    if constexpr (joins_feeds<Windower>) clock = lesser(clock, windower.right_clock);
-    for (key_number number = 0; (number = fleet.take_silent(clock)) != no_number;)
-      expiry_of(number) < clock ? close(number, expiry_of(number)) : watch(number);
   }
 
   std::conditional_t<keyed, scheduler, lone_scheduler> turns_;
@@ -138,6 +139,9 @@ class key_turns : public key_stages<Order, Windower> {
   ORIEL_DETAIL_INLINE void take_turn(key_number number, auto& entry, tick_range ends, auto& take) {
     key_state& key = *entry.state;
     progress now = order.progress_of(key.order);
+    if constexpr (has_fleet && revises) {
+      if (order.allowed().expire_after) now.advanced = lesser(now.advanced, expiry_of(number));
+    }
     if constexpr (keyed) {
       if (entry.is_closing) [[unlikely]]
         now = {now.watermark, true, owed_until[number]};
@@ -202,6 +206,17 @@ class key_turns : public key_stages<Order, Windower> {
       return larger(time, saturating_add(watermark, order.allowed().lateness.value_or(0)));
     }
     return time;
+  }
+
+  /// A key gives empty windows up to its expiry, and is held for as long as a late row could revise those.
+  [[nodiscard]] ticks closing_of(key_number number) const {
+    if constexpr (revises) {
+      const auto& allowed = order.allowed();
+      if (windower.reports_empty())
+        return saturating_add(saturating_add(expiry_of(number), *allowed.revise_for),
+                              allowed.lateness.value_or(0));
+    }
+    return expiry_of(number);
   }
 };
 

@@ -135,7 +135,7 @@ class moving_window<Frame, Drops, std::tuple<Results...>> {
     if constexpr (Drops) previous_.emplace(detail::repacked<packed_t<results>>(last));
   }
 
-  /// The last results that were saved are those of other aggregators.
+  /// The last results that were saved may be those of other aggregators.
   void remember_missing() {
     if constexpr (std::default_initializable<results>) {
       results unknown;

@@ -20,12 +20,12 @@ class live_operator : public key_turns<Key, Order, Windower> {
   using base = key_turns<Key, Order, Windower>;
   using stages = key_stages<Order, Windower>;
   using cells = typename Windower::definition_type::cells;
-  using base::close_silent_keys, base::earliest_frame, base::fresh_, base::turns_;
+  using base::earliest_frame, base::fresh_, base::turns_;
 
  public:
   using base::base;
+  using base::close_silent_keys, base::give, base::has_work, base::number_of, base::watch;
   using base::fleet, base::gaps, base::keys, base::order, base::windower;
-  using base::give, base::has_work, base::number_of, base::watch;
   using base::has_fleet, base::has_gaps, base::keyed, base::revises;
   using typename base::definition_type, typename base::key_state;
   using row_type = typename definition_type::row_type;

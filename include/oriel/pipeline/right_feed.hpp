@@ -8,10 +8,10 @@
 namespace oriel::detail {
 
 /// Tells each segment how far the feed has come, and wakes the keys that waited for that.
-ORIEL_DETAIL_INLINE void announce_right(auto& flow, ticks watermark, ticks clock) {
+ORIEL_DETAIL_INLINE void announce_right(auto& flow, ticks watermark, ticks until) {
   flow.each_operator([&](auto& live) ORIEL_DETAIL_INLINE_LAMBDA {
     live.windower.right_watermark = watermark;
-    if constexpr (std::remove_reference_t<decltype(live)>::has_fleet) live.windower.right_clock = clock;
+    if constexpr (std::remove_reference_t<decltype(live)>::has_fleet) live.windower.right_until = until;
     for (timers& waits = live.windower.by_right_feed; waits.any_before(watermark);) live.wake(waits.take());
   });
 }
@@ -69,7 +69,7 @@ class right_feed<Key, reordering<whole_rows<Time, Cells>, Unique>, Cells> {
         flow.add_right(key, time, row.first());
       });
     }
-    detail::announce_right(flow, live_.order.shared.watermark, live_.order.shared_clock());
+    detail::announce_right(flow, live_.order.shared.watermark, live_.order.released_until());
   }
 
   [[nodiscard]] const order_type& order() const { return live_.order; }

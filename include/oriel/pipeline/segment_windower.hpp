@@ -45,7 +45,7 @@ class segment_windower {
 
   segment<Chain> stages;
   ticks right_watermark = first_tick;
-  ticks right_clock = first_tick;
+  ticks right_until = first_tick;  // the right feed holds back no row before this time
   timers by_right_feed;
   timers by_hold;
   bool files_holds = false;

@@ -45,7 +45,10 @@ struct pipeline_operator {
 
   ORIEL_DETAIL_INLINE arrival add_right(key_view_t<Key> key, ticks time, const auto& value) {
     is_behind = true;
-    return right.add(flow, key, time, flow.project_right(value));
+    const arrival outcome = right.add(flow, key, time, flow.project_right(value));
+    if constexpr (std::remove_reference_t<decltype(flow.first())>::has_fleet)
+      flow.first().close_silent_keys();
+    return outcome;
   }
 
   void advance_to(ticks time) {

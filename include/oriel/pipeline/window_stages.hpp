@@ -178,13 +178,7 @@ class window_stage : public windowed<Definition> {
   };
 
   explicit window_stage(Definition given)
-      : base(std::move(given)), reportable_(windower_.definition().fresh_cursor().reportable()) {
-    if constexpr (has_schedule) {
-      const auto& windows = windower_.schedule();
-      const std::uint64_t first = windows.options().first;
-      holds_end_ = first < windows.options().last && windows[first].held.through == windows[first].end;
-    }
-  }
+      : base(std::move(given)), reportable_(windower_.definition().fresh_cursor().reportable()) {}
 
   [[nodiscard]] state start(bool keyed) const {
     return {{windower_.start()}, first_tick, first_tick, !keyed};
@@ -204,7 +198,7 @@ class window_stage : public windowed<Definition> {
         emit(row_of(end, {}, all, shown{}));
       } else {
         key.promised = larger(key.promised, larger(place_of(end), std::get<shown::size()>(all)));
-        emit(row_of(key.promised, {start, end, holds_end_}, all, shown{}));
+        emit(row_of(key.promised, {start, end, holds_end(key)}, all, shown{}));
       }
     };
     key_status status{key_status::kind::idle, first_tick};
@@ -215,7 +209,7 @@ class window_stage : public windowed<Definition> {
     ticks end = windower_.earliest_result(key.windows);
     if (status.is == key_status::kind::idle && pass.now.watermark < key.expects_until) {
       status = {.time = key.expects_until - 1, .wants_rows = false};
-      end = key.expects_until - (holds_end_ ? 1 : 0);
+      end = open_window(pass.now).end;
     }
     pass.wait_for(status);
     if (end != last_tick) {
@@ -241,11 +235,27 @@ class window_stage : public windowed<Definition> {
   /// This spares its first row a turn, and keeps the keys' timers in the order in which they give results.
   ORIEL_DETAIL_INLINE void expect_next([[maybe_unused]] state& key, [[maybe_unused]] const progress& now) {
     if constexpr (has_schedule && !Definition::reads_signal) {
-      const auto& windows = windower_.schedule();
-      const std::uint64_t next = windower_.slice_around(now.watermark).first_window;
-      const ticks last = next < windows.options().last ? windows[next].held.through : last_tick;
+      const ticks last = open_window(now).held.through;
       if (last < last_tick - 1) key.expects_until = last + 1;
     }
+  }
+
+  /// The first window of a schedule that has not closed. If there is none, it lies at the last tick.
+  ORIEL_DETAIL_INLINE placement open_window([[maybe_unused]] const progress& now) {
+    if constexpr (has_schedule) {
+      const std::uint64_t number = windower_.slice_around(now.watermark).first_window;
+      if (number < windower_.schedule().options().last) return windower_.schedule()[number];
+    }
+    return {last_tick, last_tick, {last_tick, last_tick}};
+  }
+
+  /// Of the window that is being given.
+  ORIEL_DETAIL_INLINE bool holds_end([[maybe_unused]] const state& key) const {
+    if constexpr (has_schedule) {
+      const placement place = windower_.schedule()[key.windows.next];
+      return place.held.through == place.end;
+    }
+    return false;
   }
 
   static ticks place_of(ticks end) {
@@ -261,7 +271,6 @@ class window_stage : public windowed<Definition> {
   }
 
   tick_range reportable_;
-  bool holds_end_ = false;
 };
 
 }  // namespace oriel::detail

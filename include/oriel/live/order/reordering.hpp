@@ -59,6 +59,12 @@ class reordering : public gate {
   [[nodiscard]] bool has_rounds() const { return has_rounds_; }
   [[nodiscard]] ticks shared_clock() const { return larger(shared_clock_, shared.advanced); }
 
+  /// No key holds a row before this time. One with a watermark of its own may do so until it expires.
+  [[nodiscard]] ticks released_until() const {
+    if (!allowed_.per_key || !allowed_.expire_after) return shared.watermark;
+    return larger(shared.watermark, saturating_add(behind(shared_clock()), -*allowed_.expire_after));
+  }
+
   ORIEL_DETAIL_INLINE void raise_shared_clock(ticks time) {
     if (time == first_tick) return;
     shared_clock_ = larger(shared_clock_, time);

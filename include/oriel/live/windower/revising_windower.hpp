@@ -82,9 +82,9 @@ class revising_windower {
       forget_before(key, saturating_add(watermark, -age_));
     const bool replaces = key.history.insert(inner_, time, std::move(row), unique_);
     key.latest = larger(key.latest, time);
-    auto [first, last] = changed_by(key, time);
-    first =
-        larger(larger(first, first_revisable(saturating_add(watermark, -age_))), first_revisable(earliest));
+    const std::uint64_t revisable = first_revisable(larger(saturating_add(watermark, -age_), earliest));
+    auto [first, last] = changed_by(key, time, revisable);
+    first = larger(first, revisable);
     if (windows().reports_empty()) first = larger(first, first_reported(key));
     if (first == none)
       replay(key, key.history.items.first(), 0);  // it has no window yet, but needs the sample
@@ -92,7 +92,7 @@ class revising_windower {
       key.given[at].is_changed = true;
     if (key.first_changed == none) {
       const std::uint64_t open = windows().first_holding(watermark);
-      key.rewind_after = open < windows().options().last ? windows()[open].held.through : last_tick;
+      key.rewind_after = open < windows().options().last ? windows()[open].held.through : watermark;
       await_advance(key);
     }
     key.first_changed = lesser(key.first_changed, first);
@@ -144,6 +144,8 @@ class revising_windower {
     const ticks last = after > windows().options().first ? windows()[after - 1].end : time;
     return saturating_add(larger(last, time), age_);
   }
+
+  [[nodiscard]] bool reports_empty() const { return windows().reports_empty(); }
 
   [[nodiscard]] window_origin origin(const state& key) const { return inner_.origin(key.live); }
 
@@ -212,7 +214,8 @@ class revising_windower {
   }
 
   /// The numbers of the windows that a row at this time is in, or reaches through a signal.
-  std::pair<std::uint64_t, std::uint64_t> changed_by(state& key, ticks time) {
+  std::pair<std::uint64_t, std::uint64_t> changed_by(state& key, ticks time,
+                                                     [[maybe_unused]] std::uint64_t revisable) {
     if constexpr (Definition::reads_signal) {
       if (!layout::waits(definition().leaves())) return holding(time);
       const auto& rows = key.history.items;
@@ -234,6 +237,7 @@ class revising_windower {
         earlier.next = larger(windows().first_holding(rows[previous - 1].time), first_reported(key));
       for (previous = larger(previous, rows.first() + 1) - 1; previous < own; ++previous)
         key.history.replay(inner_, earlier, previous);
+      inner_.pass_over(earlier, revisable);  // so it cannot matter how much of the history is left
       const auto ignore = [](const auto&... /*result*/) {};
       inner_.advance(earlier, {.watermark = time, .advanced = time}, {}, ignore);
       inner_.skipped_windows = 0;
@@ -278,6 +282,7 @@ class revising_windower {
 
   /// No late row will be before `time`.
   ORIEL_DETAIL_NOINLINE void forget_before(state& key, ticks time) {
+    if (time == first_tick) return;
     const std::uint64_t first = lesser(lesser(first_revisable(time), key.live.next), key.first_changed);
     auto& items = key.history.items;
     if (!Definition::reads_signal && !windows().reports_empty() && first < windows().options().last) {

@@ -304,8 +304,7 @@ class slice_windower {
   /// Whether a row that still waits shows the next window to be owed. It cannot show that a run is to be
   /// skipped, since other rows may yet come before it.
   [[nodiscard]] ORIEL_DETAIL_INLINE bool calls_for(const state& key, ticks time) const {
-    const bool is_near = slices_.options().last - key.next <= slices_.limit() ||
-                         time <= slices_[key.next + slices_.limit()].held.through;
+    const bool is_near = larger(slices_.first_holding(time), key.next) - key.next <= slices_.limit();
     return is_near && (slices_.are_points() || slices_.is_in_window(time));
   }
 
