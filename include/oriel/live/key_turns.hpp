@@ -139,12 +139,13 @@ class key_turns : public key_stages<Order, Windower> {
   ORIEL_DETAIL_INLINE void take_turn(key_number number, auto& entry, tick_range ends, auto& take) {
     key_state& key = *entry.state;
     progress now = order.progress_of(key.order);
-    if constexpr (has_fleet && revises) {
-      if (order.allowed().expire_after) now.advanced = lesser(now.advanced, expiry_of(number));
-    }
     if constexpr (keyed) {
       if (entry.is_closing) [[unlikely]]
         now = {now.watermark, true, owed_until[number]};
+    }
+    if constexpr (has_fleet && revises) {
+      if (order.allowed().expire_after)
+        now.advanced = lesser(now.advanced, larger(expiry_of(number), key.order.advanced));
     }
     auto take_result = [&](ticks start, ticks end, auto& results) ORIEL_DETAIL_INLINE_LAMBDA {
       if constexpr (has_gaps) {
