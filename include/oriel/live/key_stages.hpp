@@ -17,6 +17,11 @@ concept absorbs_early_rows = requires(const Windower& windower, const typename W
 };
 
 template <class Windower>
+concept puts_off_expiry = requires(const Windower& windower, const typename Windower::state& key) {
+  windower.expiry_of(key, silence{});
+};
+
+template <class Windower>
 concept joins_feeds = Windower::joins;
 
 template <class Windower>
@@ -130,6 +135,15 @@ struct key_stages {
   /// No result from the rows that the key holds will end before this time.
   [[nodiscard]] ORIEL_DETAIL_INLINE ticks earliest_result(const key_state& key) const {
     return lesser(windower.earliest_result(key.windows), order.earliest_result(key.order));
+  }
+
+  [[nodiscard]] ORIEL_DETAIL_INLINE expiry expiry_of(const key_state& key) const {
+    const silence quiet = order.silence_of(key.order);
+    if constexpr (puts_off_expiry<Windower>) {
+      return windower.expiry_of(key.windows, quiet);
+    } else {
+      return {quiet.end(), quiet.end()};
+    }
   }
 
  private:

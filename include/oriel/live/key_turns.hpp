@@ -53,7 +53,7 @@ class key_turns : public key_stages<Order, Windower> {
   ORIEL_DETAIL_INLINE void watch([[maybe_unused]] key_number number) {
     if constexpr (has_fleet) {
       if (order.allowed().expire_after && keys[number].order.is_known)
-        fleet.watch(number, closing_of(number));
+        fleet.watch(number, stages::expiry_of(keys[number]).closing);
     }
   }
 
@@ -75,8 +75,10 @@ class key_turns : public key_stages<Order, Windower> {
     if (!order.allowed().expire_after) return;
     ticks clock = order.shared_clock();
     if constexpr (joins_feeds<Windower>) clock = lesser(clock, windower.right_until);
-    for (key_number number = 0; (number = fleet.take_silent(clock)) != no_number;)
-      closing_of(number) < clock ? close(number, expiry_of(number)) : watch(number);
+    for (key_number number = 0; (number = fleet.take_silent(clock)) != no_number;) {
+      const expiry due = stages::expiry_of(keys[number]);
+      due.closing < clock ? close(number, due.time) : fleet.watch(number, due.closing);
+    }
   }
 
   /// For a key whose windower has learnt of something by another way than `add`.
@@ -143,9 +145,9 @@ class key_turns : public key_stages<Order, Windower> {
       if (entry.is_closing) [[unlikely]]
         now = {now.watermark, true, owed_until[number]};
     }
-    if constexpr (has_fleet && revises) {
+    if constexpr (has_fleet && revises) {  // only such a key is held past its expiry
       if (order.allowed().expire_after)
-        now.advanced = lesser(now.advanced, larger(expiry_of(number), key.order.advanced));
+        now.advanced = lesser(now.advanced, larger(stages::expiry_of(key).time, key.order.advanced));
     }
     auto take_result = [&](ticks start, ticks end, auto& results) ORIEL_DETAIL_INLINE_LAMBDA {
       if constexpr (has_gaps) {
@@ -195,29 +197,6 @@ class key_turns : public key_stages<Order, Windower> {
       if (!gaps.empty()) gaps.set(number, {});
     }
     keys.erase(number);
-  }
-
-  [[nodiscard]] ticks expiry_of(key_number number) const {
-    const auto& key = keys[number].order;
-    ticks heard = key.heard;
-    if constexpr (joins_feeds<Windower>) heard = larger(heard, windower.last_right_row(keys[number].windows));
-    const ticks time = saturating_add(heard, *order.allowed().expire_after);
-    if constexpr (revises) {
-      const ticks watermark = windower.revisable_until(larger(key.heard, key.clock.time));
-      return larger(time, saturating_add(watermark, order.allowed().lateness.value_or(0)));
-    }
-    return time;
-  }
-
-  /// A key gives empty windows up to its expiry, and is held for as long as a late row could revise those.
-  [[nodiscard]] ticks closing_of(key_number number) const {
-    if constexpr (revises) {
-      const auto& allowed = order.allowed();
-      if (windower.reports_empty())
-        return saturating_add(saturating_add(expiry_of(number), *allowed.revise_for),
-                              allowed.lateness.value_or(0));
-    }
-    return expiry_of(number);
   }
 };
 

@@ -17,7 +17,7 @@
 //   add_run(chunk, row, end)    a quicker `add` for those, which moves `row` on over the ones that it takes
 //   revise(watermark, ...)      takes a late row, whose revisions are due after `note_advance()`
 //   after_turn(number)          hears that a key's turn is over; the key's state comes last
-//   last_right_row()            if it `joins` another feed, a key expires by this and `right_until` too
+//   expiry_of(silence)          puts off a key's expiry; if it `joins` a feed, so does its `right_until`
 //
 // A result stays until `take` has returned, so one that a sink refuses is offered again. Its value depends
 // on the rows alone: never on when `advance` is called, or how often.
@@ -58,6 +58,22 @@ struct key_status {
   ticks advance = last_tick;   // it also has more to do once `advance_to` passes this
   bool wants_rows = true;      // its next row may bring a result before `time`
   bool wants_waiting = false;  // so may one that still waits for the watermark
+};
+
+/// What `expire_after` goes by.
+struct silence {
+  ticks heard;    // see `reordering::state`
+  ticks latest;   // the same, or the key's clock if that is later
+  ticks longest;  // that is allowed
+  ticks lateness;
+
+  [[nodiscard]] ticks end() const { return saturating_add(heard, longest); }
+};
+
+/// What becomes of a key if no row of it comes.
+struct expiry {
+  ticks time;     // it owes empty windows up to this,
+  ticks closing;  // and is closed once the shared clock passes this
 };
 
 /// Where the window whose result is being given begins.

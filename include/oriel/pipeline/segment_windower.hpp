@@ -81,7 +81,11 @@ class segment_windower {
   /// Its stages may delay a row by any time, so it tells the scheduler nothing.
   static ticks earliest_result(const state& /*key*/) { return first_tick; }
 
-  static ticks last_right_row(const state& key) { return Chain::last_right_row(key.rows.stages); }
+  /// A key is silent only if it is so in both feeds.
+  static expiry expiry_of(const state& key, silence quiet) {
+    quiet.heard = larger(quiet.heard, Chain::last_right_row(key.rows.stages));
+    return {quiet.end(), quiet.end()};
+  }
 
   /// The operator calls it after each of a key's turns.
   ORIEL_DETAIL_INLINE void after_turn(key_number number, state& key) {

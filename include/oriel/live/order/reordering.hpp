@@ -59,7 +59,14 @@ class reordering : public gate {
   [[nodiscard]] bool has_rounds() const { return has_rounds_; }
   [[nodiscard]] ticks shared_clock() const { return larger(shared_clock_, shared.advanced); }
 
-  /// No key holds a row before this time. One with a watermark of its own may do so until it expires.
+  /// Under `expire_after`.
+  [[nodiscard]] ORIEL_DETAIL_INLINE silence silence_of(const state& key) const {
+    return {key.heard, larger(key.heard, key.clock.time), *allowed_.expire_after,
+            allowed_.lateness.value_or(0)};
+  }
+
+  /// No key holds a row before this time, unless it has a watermark of its own and lags by more than
+  /// `expire_after`.
   [[nodiscard]] ticks released_until() const {
     if (!allowed_.per_key || !allowed_.expire_after) return shared.watermark;
     return larger(shared.watermark, saturating_add(behind(shared_clock()), -*allowed_.expire_after));

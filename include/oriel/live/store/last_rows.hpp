@@ -9,8 +9,8 @@
 #include <oriel/core/exceptions.hpp>
 #include <oriel/engine/call_engines.hpp>
 #include <oriel/engine/stepping.hpp>
+#include <oriel/live/definition.hpp>
 #include <oriel/live/store/slots.hpp>
-#include <oriel/live/windower/cursor_state.hpp>
 #include <tuple>
 #include <utility>
 
@@ -68,6 +68,10 @@ class last_rows<Definition, Width, plan_set<pack<Shapes...>, Leaves...>> {
 
   [[nodiscard]] typename Definition::plans_type plans() const { return {shapes_, leaves()}; }
   [[nodiscard]] std::uint64_t size() const { return taken_; }
+  [[nodiscard]] ORIEL_DETAIL_INLINE constexpr std::uint32_t width() const {
+    return Width == on_heap ? width_ : static_cast<std::uint32_t>(Width);
+  }
+  [[nodiscard]] bool is_stale() const { return stale_; }
   void reserve(std::size_t rows) { make_room(lesser<std::size_t>(rows, width())); }
 
   [[nodiscard]] ORIEL_DETAIL_INLINE cells project(const typename Definition::row_type& value) const {
@@ -152,43 +156,44 @@ class last_rows<Definition, Width, plan_set<pack<Shapes...>, Leaves...>> {
     }
   }
 
-  /// Writes the ring into the state of a frame that has a cursor, which is how it is stored. Rows whose times
-  /// it has not kept are given `time`.
-  void copy_to(cursor_state<Definition>& key, const Definition& definition, ticks time,
-               bool is_answered) const {
-    const auto last = static_cast<std::size_t>(taken_);
-    key.store.start_at(last - held_, time);
-    for (std::size_t row = last - held_; row < last; ++row) {
-      const slot& held = slots_.data()[row % width()];
-      key.store.append(held.time_or(time), detail::repacked<cells>(*held.cells));
-    }
-    key.answered = last - (is_answered ? 0 : 1);
-    key.cursor = decltype(key.cursor)(row_cursor(definition.reach(), last));
-    if (!is_answered) key.found.push(frame_of(taken_, held_));
-    each_incremental(*this, [&](auto leaf, const auto& engine) {
-      if (!stale_) engine.save_to(detail::get<leaf>(key.store.engines), last - held_, last);
-    });
+  /// For one that is new and one row wide: its next row will have this number.
+  void start_at(std::uint64_t number) { taken_ = number; }
+
+  /// Holds the rows numbered `[first, end)`, and does not tell the engines. If the row before them is due to
+  /// leave next, a copy of the first stands in for it.
+  void refill(std::uint64_t first, std::uint64_t end, auto row_at) {
+    mark_stale();
+    const auto held = static_cast<std::uint32_t>(lesser<std::uint64_t>(end, width()));
+    make_room(held);
+    for (std::uint64_t row = end - held; row < end; ++row)
+      slots_.data()[row % width()] = row_at(static_cast<std::size_t>(larger(row, first) - first));
+    taken_ = end;
+    held_ = held;
+    next_ = static_cast<std::uint32_t>(end % width());
   }
 
-  /// For a ring that is new: takes the last of the rows before `end` from such a state.
-  void copy_from(const cursor_state<Definition>& key, std::size_t end) {
-    const std::size_t first = larger(key.store.oldest(), larger<std::size_t>(end, width()) - width());
-    require(first == 0 || end - first + (end > key.answered ? 0 : 1) >= width(),
-            "this checkpoint is damaged: a frame lacks some of its rows");
-    taken_ = end;
-    if (first == end) return;
-    refill(first, end, [&](std::size_t number) {
-      return slot::of(key.store.time_of(first + number), key.store.cells_of(first + number));
-    });
-    // A row on which an aggregator throws must not stop a restart, so the engines wait for the next push. One
-    // that was saved shows that there is no such row.
-    bool has_saved = false;
-    each_incremental(*this, [&](auto leaf, const auto& /*engine*/) {
-      has_saved = has_saved || detail::get<leaf>(key.store.engines).holding(end - held_, end) != nullptr;
-    });
-    if (!throws_exceptions || has_saved) replay();
-    each_incremental(*this, [&](auto leaf, auto& engine) {
-      engine.load_from(detail::get<leaf>(key.store.engines), end - held_, end);
+  /// Starts the engines afresh. They go once round the slots, and then on to the newest, so that they end as
+  /// they would have been. On the first round, the newest rows stand in for those that they have replaced.
+  ORIEL_DETAIL_COLD void replay() {
+    steppers_.apply([](auto&... each) { (each.restart(), ...); });
+    make_room(slots_.size());
+    const slot* const all = slots_.data();
+    const std::uint32_t stand_ins = held_ == width() ? next_ : 0;
+    for (std::uint32_t at = 0; at < held_; ++at)
+      step({all, all + at, nullptr, false, at, at + 1, width(), stand_ins});
+    for (std::uint32_t at = 0; at < stand_ins; ++at)
+      step({all, all + at, all + at, true, at, width(), width(), stand_ins});
+    stale_ = false;
+    steady_ = held_ == width();
+  }
+
+  /// Calls `visit` with the place and the engine of each aggregator whose state does not follow from the
+  /// rows.
+  static void each_incremental(auto& self, auto visit) {
+    layout::each([&]([[maybe_unused]] auto leaf) {
+      using plan = std::tuple_element_t<leaf, pack<Leaves...>>;
+      if constexpr (plan::form == aggregator_form::incremental && !binds_width<plan, Width>)
+        visit(leaf, detail::get<leaf>(self.steppers_).engine());
     });
   }
 
@@ -202,21 +207,9 @@ class last_rows<Definition, Width, plan_set<pack<Shapes...>, Leaves...>> {
     return pack<stepper_t<Leaves, Width>...>(stepper_t<Leaves, Width>(detail::get<I>(plans.leaves))...);
   }
 
-  static void each_incremental(auto& self, auto visit) {
-    layout::each([&]([[maybe_unused]] auto leaf) {
-      using plan = std::tuple_element_t<leaf, pack<Leaves...>>;
-      if constexpr (plan::form == aggregator_form::incremental && !binds_width<plan, Width>)
-        visit(leaf, detail::get<leaf>(self.steppers_).engine());
-    });
-  }
-
   ORIEL_DETAIL_INLINE static frame frame_of(std::uint64_t taken, std::uint32_t held) {
     const auto first = static_cast<ticks>(taken - held);
     return {static_cast<std::size_t>(first), static_cast<std::size_t>(taken), first, first};
-  }
-
-  [[nodiscard]] ORIEL_DETAIL_INLINE constexpr std::uint32_t width() const {
-    return Width == on_heap ? width_ : static_cast<std::uint32_t>(Width);
   }
 
   [[nodiscard]] auto leaves() const {
@@ -236,19 +229,6 @@ class last_rows<Definition, Width, plan_set<pack<Shapes...>, Leaves...>> {
     next_ = at + 1 == width() ? 0 : at + 1;
     ++taken_;
     return std::exchange(slots_.data()[at], std::move(entering));
-  }
-
-  /// Holds the rows numbered `[first, end)`, and does not tell the engines. If the row before them is due to
-  /// leave next, a copy of the first stands in for it.
-  void refill(std::uint64_t first, std::uint64_t end, auto row_at) {
-    mark_stale();
-    const auto held = static_cast<std::uint32_t>(lesser<std::uint64_t>(end, width()));
-    make_room(held);
-    for (std::uint64_t row = end - held; row < end; ++row)
-      slots_.data()[row % width()] = row_at(static_cast<std::size_t>(larger(row, first) - first));
-    taken_ = end;
-    held_ = held;
-    next_ = static_cast<std::uint32_t>(end % width());
   }
 
   ORIEL_DETAIL_NOINLINE results answer_unsteadily(slot entering) {
@@ -287,21 +267,6 @@ class last_rows<Definition, Width, plan_set<pack<Shapes...>, Leaves...>> {
   void mark_stale() {
     stale_ = true;
     steady_ = false;
-  }
-
-  /// Starts the engines afresh. They go once round the slots, and then on to the newest, so that they end as
-  /// they would have been. On the first round, the newest rows stand in for those that they have replaced.
-  ORIEL_DETAIL_COLD void replay() {
-    steppers_.apply([](auto&... each) { (each.restart(), ...); });
-    make_room(slots_.size());
-    const slot* const all = slots_.data();
-    const std::uint32_t stand_ins = held_ == width() ? next_ : 0;
-    for (std::uint32_t at = 0; at < held_; ++at)
-      step({all, all + at, nullptr, false, at, at + 1, width(), stand_ins});
-    for (std::uint32_t at = 0; at < stand_ins; ++at)
-      step({all, all + at, all + at, true, at, width(), width(), stand_ins});
-    stale_ = false;
-    steady_ = held_ == width();
   }
 
   [[no_unique_address]] pack<Shapes...> shapes_;

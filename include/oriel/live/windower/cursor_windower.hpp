@@ -37,7 +37,6 @@ class cursor_windower {
   using results = typename Definition::results;
 
   struct state : cursor_state<Definition> {
-    using cursor_state<Definition>::cursor_state;
     /// What the cursor said when it last had no window: rows before this time join the newest pane.
     ticks merges_before = first_tick;
     bool waits_for_pane = false;  // its one pane is all that it waits for, as a session does
@@ -50,7 +49,7 @@ class cursor_windower {
   [[nodiscard]] cursor_windower blank() const { return cursor_windower(definition_); }
   std::uint64_t skipped_windows = 0;
 
-  [[nodiscard]] state start() const { return state(definition_); }
+  [[nodiscard]] state start() const { return {cursor_state<Definition>(definition_)}; }
 
   ORIEL_DETAIL_INLINE bool add(state& key, ticks time, cells row) {
     if constexpr (paned) {
@@ -167,18 +166,16 @@ class cursor_windower {
     while (!key.found.empty() || ask(key, rows)) {
       status = {key_status::kind::idle};
       const frame& window = key.found.front();
-      const auto& place = detail::on_failure(
-          [&]() ORIEL_DETAIL_INLINE_LAMBDA -> decltype(auto) { return locate(key, window); },
-          [&] { pass(key); });
+      const auto& place =
+          or_lose(key, [&]() ORIEL_DETAIL_INLINE_LAMBDA -> decltype(auto) { return locate(key, window); });
       const auto has_samples = [&]() ORIEL_DETAIL_INLINE_LAMBDA {
         return key.store.has_samples(definition_.leaves(), place, rows);
       };
-      if (Definition::reads_signal && !detail::on_failure(has_samples, [&] { pass(key); })) break;
+      if (Definition::reads_signal && !or_lose(key, has_samples)) break;
       const ticks time = Definition::per_row ? key.store.time_of(key.answered) : window.end;
       if (!ends.holds(time)) return {key_status::kind::ready, time};
-      results found = detail::on_failure(
-          [&]() ORIEL_DETAIL_INLINE_LAMBDA { return ahead_.evaluate(definition_, key.store, place); },
-          [&] { pass(key); });
+      results found = or_lose(
+          key, [&]() ORIEL_DETAIL_INLINE_LAMBDA { return ahead_.evaluate(definition_, key.store, place); });
       take(window.start, time, found);
       pass(key);
       // Each window of a long gap would otherwise search all its panes for the sample before.
@@ -238,6 +235,11 @@ class cursor_windower {
   ORIEL_DETAIL_INLINE static void pass(state& key) {
     key.found.pop();
     ++key.answered;
+  }
+
+  /// If `work` throws, the window is lost, or the key would throw on it for ever.
+  ORIEL_DETAIL_INLINE static decltype(auto) or_lose(state& key, auto work) {
+    return detail::on_failure(work, [&] { pass(key); });
   }
 
   /// Gives whether the cursor had another window. If not, it is asked which rows may merge.

@@ -11,11 +11,20 @@
 
 namespace oriel::detail {
 
-template <class Layout>
-struct row_history {
-  using cells = typename Layout::cells;
+template <class Item>
+struct history_of {
+  ring<Item> items;  // in time order
 
-  ring<timed_row<cells>> items;
+  /// The number of the first item that is not before `time`.
+  [[nodiscard]] std::size_t first_from(ticks time) const {
+    return items.partition_point([&](const Item& held) { return held.time < time; });
+  }
+};
+
+template <class Layout>
+struct row_history : history_of<timed_row<typename Layout::cells>> {
+  using cells = typename Layout::cells;
+  using history_of<timed_row<cells>>::items;
 
   /// Whether `add` would have to make room.
   [[nodiscard]] bool is_full(ticks /*time*/) const { return items.size() == items.capacity(); }
@@ -36,6 +45,17 @@ struct row_history {
     return replaces;
   }
 
+  /// Whether every aggregator of the signal takes this row as a sample.
+  [[nodiscard]] bool is_sample(const auto& windower, std::size_t number) const {
+    return Layout::is_sample(windower.definition().leaves(), *items[number].cells);
+  }
+
+  /// The number of the row after the last sample before this one, or else of the first row.
+  [[nodiscard]] std::size_t after_sample_before(const auto& windower, std::size_t number) const {
+    while (number != items.first() && !is_sample(windower, number - 1)) --number;
+    return number;
+  }
+
   /// A row on which an aggregator throws is dropped, as it would have been on time. Else no replay would end.
   void replay(auto& windower, auto& state, std::size_t number) {
     detail::on_failure([&] { windower.add(state, items[number].time, *items[number].cells); },
@@ -44,16 +64,17 @@ struct row_history {
 };
 
 template <class Layout>
-struct pane_history {
+struct past_pane {
+  ticks time = 0;  // the last of its slice
+  std::size_t rows = 0;
+  pane_parts<Layout> parts;
+};
+
+template <class Layout>
+struct pane_history : history_of<past_pane<Layout>> {
   using cells = typename Layout::cells;
-
-  struct item {
-    ticks time = 0;  // the last of its slice
-    std::size_t rows = 0;
-    pane_parts<Layout> parts;
-  };
-
-  ring<item> items;
+  using item = past_pane<Layout>;
+  using history_of<item>::items;
 
   [[nodiscard]] bool is_full(ticks time) const {
     return items.size() == items.capacity() && (items.empty() || items.back().time < time);
@@ -68,8 +89,7 @@ struct pane_history {
   bool insert(auto& windower, ticks time, const cells& row, bool /*unique*/) {
     const ticks last = windower.slice_around(time).times.through;
     const bool is_last = items.empty() || items.back().time < last;
-    const std::size_t number =
-        is_last ? items.last() : items.partition_point([&](const item& held) { return held.time < last; });
+    const std::size_t number = is_last ? items.last() : this->first_from(last);
     if (!is_last && items[number].time == last) {
       merge(windower, items[number], time, row);
     } else {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <oriel/container/box.hpp>
 #include <oriel/core/exceptions.hpp>
-#include <oriel/live/store/last_rows.hpp>
+#include <oriel/live/saved/ring.hpp>
 #include <oriel/live/windower/cursor_windower.hpp>
 #include <utility>
 
@@ -147,13 +147,11 @@ class fixed_frame : public last_rows<Definition, Width> {
   [[nodiscard]] Definition definition() const { return {rows::trailing(Width), this->plans()}; }
 
   [[nodiscard]] cursor_state<Definition> unpacked(ticks latest) const {
-    cursor_state<Definition> key(definition());
-    this->copy_to(key, definition(), latest, true);
-    return key;
+    return detail::unpack_ring(*this, definition(), latest);
   }
   [[nodiscard]] fixed_frame packed(const cursor_state<Definition>& key) const {
     fixed_frame made(this->plans());
-    made.copy_from(key, key.answered);
+    detail::pack_ring(made, key);
     return made;
   }
 };
@@ -190,14 +188,11 @@ class counted_frame {
   bool take_run(const auto&... run) { return other_ ? other_->take_run(run...) : ring_.take_run(run...); }
 
   [[nodiscard]] cursor_state<Definition> unpacked(ticks latest) const {
-    if (other_) return other_->unpacked(latest);
-    cursor_state<Definition> key(definition_);
-    ring_.copy_to(key, definition_, latest, true);
-    return key;
+    return other_ ? other_->unpacked(latest) : detail::unpack_ring(ring_, definition_, latest);
   }
   [[nodiscard]] counted_frame packed(cursor_state<Definition> key) const {
     counted_frame made(definition_);
-    other_ ? void(*made.other_ = other_->packed(std::move(key))) : made.ring_.copy_from(key, key.answered);
+    other_ ? void(*made.other_ = other_->packed(std::move(key))) : detail::pack_ring(made.ring_, key);
     return made;
   }
 

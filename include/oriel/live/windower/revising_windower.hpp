@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <oriel/live/arrival.hpp>
+#include <oriel/live/windower/changed_windows.hpp>
 #include <oriel/live/windower/history.hpp>
 #include <oriel/live/windower/slice_windower.hpp>
 #include <tuple>
@@ -82,10 +83,8 @@ class revising_windower {
       forget_before(key, saturating_add(watermark, -age_));
     const bool replaces = key.history.insert(inner_, time, std::move(row), unique_);
     key.latest = larger(key.latest, time);
-    const std::uint64_t revisable = first_revisable(larger(saturating_add(watermark, -age_), earliest));
-    auto [first, last] = changed_by(key, time, revisable);
-    first = larger(first, revisable);
-    if (windows().reports_empty()) first = larger(first, first_reported(key));
+    const auto [first, last] = detail::changed_windows(
+        inner_, key, time, windows().first_ending_from(larger(saturating_add(watermark, -age_), earliest)));
     if (first == none)
       replay(key, key.history.items.first(), 0);  // it has no window yet, but needs the sample
     for (std::size_t at = find_given(key, first); at != key.given.last() && key.given[at].window < last; ++at)
@@ -137,15 +136,13 @@ class revising_windower {
                   is_changed ? windows()[key.first_changed].end : last_tick);
   }
 
-  /// Until the watermark passes this, a late row could join a window that has a row of this time. The key
-  /// must be held that long, or the window would come again without its first rows.
-  [[nodiscard]] ticks revisable_until(ticks time) const {
-    const std::uint64_t after = windows().first_after(time);
-    const ticks last = after > windows().options().first ? windows()[after - 1].end : time;
-    return saturating_add(larger(last, time), age_);
+  /// A key does not expire while its rows' windows can be revised. It gives empty windows up to then, and is
+  /// held for as long as a late row could revise those.
+  [[nodiscard]] expiry expiry_of(const state& /*key*/, const silence& quiet) const {
+    const ticks time = larger(quiet.end(), saturating_add(revisable_until(quiet.latest), quiet.lateness));
+    if (!windows().reports_empty()) return {time, time};
+    return {time, saturating_add(saturating_add(time, age_), quiet.lateness)};
   }
-
-  [[nodiscard]] bool reports_empty() const { return windows().reports_empty(); }
 
   [[nodiscard]] window_origin origin(const state& key) const { return inner_.origin(key.live); }
 
@@ -173,78 +170,16 @@ class revising_windower {
  private:
   [[nodiscard]] const auto& windows() const { return inner_.schedule(); }
 
-  /// The first window that does not end before `time`.
-  [[nodiscard]] std::uint64_t first_revisable(ticks time) const {
-    if (time == first_tick) return 0;
-    // A window's last time is its end, or the tick before.
-    const std::uint64_t number = windows().first_holding(time - 1);
-    return number < windows().options().last && windows()[number].end < time ? windows().first_holding(time)
-                                                                             : number;
+  /// Until the watermark passes this, a late row could join a window that has a row of this time. The key
+  /// must be held that long, or the window would come again without its first rows.
+  [[nodiscard]] ticks revisable_until(ticks time) const {
+    const std::uint64_t after = windows().first_after(time);
+    const ticks last = after > windows().options().first ? windows()[after - 1].end : time;
+    return saturating_add(larger(last, time), age_);
   }
 
   static std::size_t find_given(const state& key, std::uint64_t number) {
     return key.given.partition_point([&](const given_window& each) { return each.window < number; });
-  }
-
-  /// Whether every aggregator of the signal takes this row of the history as a sample.
-  [[nodiscard]] bool is_sample([[maybe_unused]] const state& key, [[maybe_unused]] std::size_t number) const {
-    if constexpr (Definition::reads_signal)
-      return layout::is_sample(definition().leaves(), *key.history.items[number].cells);
-    return true;
-  }
-
-  [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> holding(ticks time) const {
-    return {windows().first_holding(time), windows().first_after(time)};
-  }
-
-  /// The first window that the key still has, or that has one of its rows.
-  [[nodiscard]] std::uint64_t first_reported(const state& key) const {
-    const auto& items = key.history.items;
-    for (std::size_t number = items.first(); key.before.next == none && number != items.last(); ++number) {
-      if (windows().is_in_window(items[number].time)) return windows().first_holding(items[number].time);
-    }
-    return key.before.next;
-  }
-
-  /// The first item of the history that is not before the first window of this time.
-  [[nodiscard]] std::size_t first_in_window(const state& key, ticks time) const {
-    const std::uint64_t number = windows().first_holding(time);
-    const ticks from = number < windows().options().last ? windows()[number].held.from : time;
-    return key.history.items.partition_point([&](const auto& item) { return item.time < from; });
-  }
-
-  /// The numbers of the windows that a row at this time is in, or reaches through a signal.
-  std::pair<std::uint64_t, std::uint64_t> changed_by(state& key, ticks time,
-                                                     [[maybe_unused]] std::uint64_t revisable) {
-    if constexpr (Definition::reads_signal) {
-      if (!layout::waits(definition().leaves())) return holding(time);
-      const auto& rows = key.history.items;
-      const std::size_t own = rows.partition_point([&](const auto& row) { return row.time < time; });
-      std::size_t next = own;
-      while (next != rows.last() && (rows[next].time == time || !is_sample(key, next))) ++next;
-      // A window that starts with the next sample may read the step up to it, but a point there does not.
-      const std::uint64_t last =
-          next == rows.last() ? none
-                              : windows().first_after(rows[next].time - (windows().are_points() ? 1 : 0));
-
-      // Those before the row are the ones that would still have been waiting for it.
-      std::size_t previous = own;
-      while (previous != rows.first() && !is_sample(key, previous - 1)) --previous;
-      if (previous != rows.first() && windows().options().fewest_rows > 0)
-        previous = lesser(previous, first_in_window(key, rows[previous - 1].time));  // or it is passed over
-      typename inner_type::state earlier = previous == rows.first() ? key.before : inner_.start();
-      if (previous != rows.first())
-        earlier.next = larger(windows().first_holding(rows[previous - 1].time), first_reported(key));
-      for (previous = larger(previous, rows.first() + 1) - 1; previous < own; ++previous)
-        key.history.replay(inner_, earlier, previous);
-      inner_.pass_over(earlier, revisable);  // so it cannot matter how much of the history is left
-      const auto ignore = [](const auto&... /*result*/) {};
-      inner_.advance(earlier, {.watermark = time, .advanced = time}, {}, ignore);
-      inner_.skipped_windows = 0;
-      return {lesser(earlier.next, first_revisable(time)), last};
-    } else {
-      return holding(time);
-    }
   }
 
   ORIEL_DETAIL_NOINLINE void rewind(state& key) {
@@ -252,11 +187,10 @@ class revising_windower {
     const auto& items = key.history.items;
     std::size_t number = items.first();
     if (target < windows().options().last) {
-      const ticks from = windows()[target].held.from;
-      number = items.partition_point([&](const auto& item) { return item.time < from; });
+      number = key.history.first_from(windows()[target].held.from);
       // A signal starts from the last sample before the window, and a grid's first point is after that.
-      while (number != items.first() && !is_sample(key, --number)) {
-      }
+      if constexpr (Definition::reads_signal) number = key.history.after_sample_before(inner_, number);
+      if (number != items.first()) --number;
     }
     replay(key, number, target);
     key.first_changed = none;
@@ -283,12 +217,11 @@ class revising_windower {
   /// No late row will be before `time`.
   ORIEL_DETAIL_NOINLINE void forget_before(state& key, ticks time) {
     if (time == first_tick) return;
-    const std::uint64_t first = lesser(lesser(first_revisable(time), key.live.next), key.first_changed);
+    const std::uint64_t first =
+        lesser(lesser(windows().first_ending_from(time), key.live.next), key.first_changed);
     auto& items = key.history.items;
-    if (!Definition::reads_signal && !windows().reports_empty() && first < windows().options().last) {
-      const ticks needed = lesser(windows()[first].held.from, time);
-      items.drop_before(items.partition_point([&](const auto& item) { return item.time < needed; }));
-    }
+    if (!Definition::reads_signal && !windows().reports_empty() && first < windows().options().last)
+      items.drop_before(key.history.first_from(lesser(windows()[first].held.from, time)));
     for (; !items.empty() && items.front().time < time; items.drop_before(items.first() + 1)) {
       key.history.replay(inner_, key.before, items.first());
       inner_.pass_over(key.before, first);

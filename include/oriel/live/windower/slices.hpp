@@ -44,6 +44,13 @@ class slices {
     return lesser(larger(windows_.begun_by(time), options_.first), options_.last);
   }
 
+  /// The first window whose bound `end` is not before `time`. Its last time is that, or the tick before.
+  [[nodiscard]] std::uint64_t first_ending_from(ticks time) const {
+    if (time == first_tick) return 0;
+    const std::uint64_t number = first_holding(time - 1);
+    return number < options_.last && windows_[number].end < time ? first_holding(time) : number;
+  }
+
   /// Keys mostly ask about the same slice in turn, so the last answer is kept.
   ORIEL_DETAIL_INLINE const slice& around(ticks time) {
     if (!recent_.times.holds(time)) [[unlikely]]

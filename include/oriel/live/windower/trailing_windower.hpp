@@ -5,7 +5,7 @@
 #include <oriel/container/box.hpp>
 #include <oriel/container/ring.hpp>
 #include <oriel/core/exceptions.hpp>
-#include <oriel/live/store/last_rows.hpp>
+#include <oriel/live/saved/ring.hpp>
 #include <oriel/live/store/merged_slots.hpp>
 #include <oriel/live/windower/cursor_windower.hpp>
 #include <utility>
@@ -94,12 +94,10 @@ class trailing_windower {
   /// The state that a cursor would have had, which is how a ring is stored.
   [[nodiscard]] cursor_state_type unpacked(const state& key) const {
     if (!fits_) return *key.other;
-    cursor_state_type whole = other_.start();
     const bool is_answered = !key.has_entered;
-    key.ring.copy_to(
-        whole, definition(),
-        is_answered ? range_of<typename Definition::time_type>.from : key.unanswered.front().time,
-        is_answered);
+    const ticks time =
+        is_answered ? range_of<typename Definition::time_type>.from : key.unanswered.front().time;
+    cursor_state_type whole{detail::unpack_ring(key.ring, definition(), time, is_answered)};
     for (std::size_t number = key.unanswered.first() + (is_answered ? 0 : 1); number < key.unanswered.last();
          ++number)
       whole.store.append(key.unanswered[number].time, *key.unanswered[number].cells);
@@ -109,7 +107,7 @@ class trailing_windower {
   /// Makes a new state of such a one.
   void pack(cursor_state_type whole, state& key) const {
     if (!fits_) return void(*key.other = std::move(whole));
-    key.ring.copy_from(whole, whole.answered + (whole.found.empty() ? 0 : 1));
+    detail::pack_ring(key.ring, whole);
     key.has_entered = !whole.found.empty();
     for (std::size_t row = whole.answered; row < whole.store.size(); ++row)
       key.unanswered.push({whole.store.time_of(row), {whole.store.cells_of(row)}});
