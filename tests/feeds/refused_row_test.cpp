@@ -2,6 +2,7 @@
 
 #include <oriel/checkpoint.hpp>
 #include <oriel/oriel.hpp>
+#include <oriel/pipeline.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -157,6 +158,39 @@ TEST_CASE("an aggregator of the signal keeps its state when it refuses a row") {
   bins.push(3, 1, sink);
   bins.flush(sink);
   CHECK(totals == numbers{61});
+}
+
+/// It cannot say how long a window waits whose last sample is 13.
+struct unlucky_samples : bounded_samples {
+  static ticks waits_until(const sample* last, const frame& window) {
+    return last != nullptr && last->value == 13 ? throw std::domain_error("13") : window.start;
+  }
+};
+
+TEST_CASE("a window that throws while it looks for its samples is lost alone") {
+  numbers totals;
+  const auto sink = [&](ticks, ticks, double total) { totals.push_back(total); };
+  auto bins = make_stream<ticks, double>(tumbling(10), unlucky_samples{});
+  bins.push(1, 13, sink);
+  CHECK_THROWS_AS(bins.advance_to(10, sink), std::domain_error);
+  bins.advance_to(11, sink);
+  bins.push(12, 5, sink);
+  bins.flush(sink);
+  CHECK(totals == numbers{5});
+}
+
+TEST_CASE("so is a joined row") {
+  numbers totals;
+  const auto sink = [&](ticks, double, double total) { totals.push_back(total); };
+  auto joined =
+      pipeline<ticks, double, double>().window_join(range::trailing(4), unlucky_samples{}).make_stream();
+  joined.push_right(1, 13, sink);
+  joined.push(2, 0, sink);
+  CHECK_THROWS_AS(joined.advance_to(3, sink), std::domain_error);
+  joined.push_right(10, 5, sink);
+  joined.push(11, 0, sink);
+  joined.flush(sink);
+  CHECK(totals == numbers{5});
 }
 
 TEST_CASE("a key whose last sample is refused does not hold up the others") {

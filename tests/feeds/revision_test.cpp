@@ -189,6 +189,18 @@ TEST_CASE("a key does not expire while its windows can be revised") {
   CHECK(stream.key_count() == 0);
 }
 
+TEST_CASE("with no bound on the lateness, other keys' rows do not expire one that can be revised") {
+  const auto rule = lateness(unbounded).revise_for(ticks{100}).expire_after(ticks{5});
+  auto stream = make_keyed_stream<int, ticks, double>(rule, hopping(ticks{10}, ticks{10}), avg(), count());
+  call_log log;
+  stream.push(1, 2, 1, log);
+  for (const int key : {2, 3, 2, 3}) stream.push(key, 1000, 0, log);
+  stream.push(1, 9, 3, log);
+  stream.advance_to(300, log);
+  CHECK(log.calls == std::vector<numbers>{{1, 0, 10, 2, 2, 0}});
+  CHECK(stream.key_count() == 2);
+}
+
 TEST_CASE("no point is revised behind the output watermark") {
   times points;
   const auto sink = [&](ticks time, double, std::uint32_t) { points.push_back(time); };

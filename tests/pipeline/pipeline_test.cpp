@@ -28,7 +28,7 @@ struct recorder {
   times ends;
   numbers cells;
 
-  void operator()(int /*key*/, ticks /*start*/, ticks end, double /*mean*/, double rank) {
+  void operator()(int /*key*/, ticks /*start*/, ticks end, double /*mean*/, double rank, auto... /*more*/) {
     (*this)(0, end, 0, rank);
   }
   void operator()(int /*key*/, ticks time, double /*left*/, double right) {
@@ -293,6 +293,18 @@ TEST_CASE("a key expires only once both feeds have left its last row behind") {
   CHECK(std::ranges::count(got.cells, 7) == 1);
 }
 
+TEST_CASE("a right row expires the keys that waited only for its feed") {
+  auto stream = quoted().make_keyed_stream<int>(lateness(0).expire_after(50), lateness(0));
+  recorder got;
+  stream.push_right(1, 0, 7, got);
+  stream.push(1, 1, 1, got);
+  stream.push(2, 100, 1, got);
+  stream.push_right(3, 60, 8, got);
+  stream.push(1, 100, 1, got);
+  stream.flush(got);
+  CHECK(std::ranges::count(got.cells, 7) == 1);
+}
+
 TEST_CASE("a key does not expire while the right feed holds back a row of it") {
   auto stream = quoted().make_keyed_stream<int>(lateness(5).per_key().expire_after(50));
   recorder got;
@@ -316,11 +328,7 @@ TEST_CASE("a key that waits to skip rows does not hold up a stage across keys") 
   CHECK(got.ends == times{0, 5});
 }
 
-TEST_CASE("a restart does not change the call in which a stage across keys gives a row") {
-  const auto fresh = pipeline<ticks, double>()
-                         .aggregate(session(3), sum())
-                         .across_keys(sum())
-                         .make_keyed_stream<int>(lateness(3));
+void check_restarts(const auto& fresh) {
   for (unsigned seed = 0; seed < 200; ++seed) {
     CAPTURE(seed);
     std::mt19937 random(seed);
@@ -337,6 +345,15 @@ TEST_CASE("a restart does not change the call in which a stage across keys gives
       REQUIRE(got.ends == wanted.ends);
     }
   }
+}
+
+TEST_CASE("a restart does not change the call in which a stage across keys gives a row") {
+  const auto rows = pipeline<ticks, double>();
+  check_restarts(rows.aggregate(session(3), sum()).across_keys(sum()).make_keyed_stream<int>(lateness(3)));
+  check_restarts(rows.aggregate(hopping(8, 5).closed(side::right), sum())
+                     .across_keys(sum())
+                     .rolling(range::between(-2, 1), sum())
+                     .make_keyed_stream<int>(lateness(7).unique()));
 }
 
 TEST_CASE("the desk's indicators are TA-Lib's") {

@@ -73,7 +73,7 @@ class key_turns : public key_stages<Order, Windower> {
   /// A row does not move its key's timer, so one that fires may only need setting again.
   ORIEL_DETAIL_INLINE void close_silent_keys() {
     if (!order.allowed().expire_after) return;
-    ticks clock = order.shared_clock();
+    ticks clock = order.expiry_clock();
     if constexpr (joins_feeds<Windower>) clock = lesser(clock, windower.right_until);
     for (key_number number = 0; (number = fleet.take_silent(clock)) != no_number;) {
       const expiry due = stages::expiry_of(keys[number]);

@@ -59,6 +59,13 @@ class reordering : public gate {
   [[nodiscard]] bool has_rounds() const { return has_rounds_; }
   [[nodiscard]] ticks shared_clock() const { return larger(shared_clock_, shared.advanced); }
 
+  /// What keys expire by. With no bound on the lateness, only `advance_to` tells that a key cannot be
+  /// revised.
+  [[nodiscard]] ORIEL_DETAIL_INLINE ticks expiry_clock() const {
+    const bool awaits_advance = allowed_.revise_for && !allowed_.lateness && !allowed_.per_key;
+    return awaits_advance ? shared.advanced : shared_clock();
+  }
+
   /// Under `expire_after`.
   [[nodiscard]] ORIEL_DETAIL_INLINE silence silence_of(const state& key) const {
     return {key.heard, larger(key.heard, key.clock.time), *allowed_.expire_after,
