@@ -34,6 +34,10 @@ wall_time zone::from_wall_clock(instant wall_clock) const {
   return {found.pre + (wall_clock - second), found.post - found.pre};
 }
 
+instant zone::start_of_day(instant midnight) const {
+  return cctz::convert(cctz::civil_second{} + midnight.time_since_epoch() / std::chrono::seconds{1}, rules_);
+}
+
 std::shared_ptr<const zone> zone_named(const std::string& name) {
   return name.empty() ? nullptr : std::make_shared<const zone>(name);
 }

@@ -40,6 +40,9 @@ class zone {
   /// A time that the clocks skipped is an error.
   wall_time from_wall_clock(instant wall_clock) const;
 
+  /// The first instant of the day that has this midnight on the wall, even if the clocks change then.
+  instant start_of_day(instant midnight) const;
+
  private:
   cctz::time_zone rules_;
 };

@@ -59,6 +59,15 @@ class Numbers(ProgramTest):
 
 
 class Times(ProgramTest):
+    def test_a_compact_date_and_a_no_break_space(self):
+        text = "timestamp,value\n20240131,1\n2024-01-31 1:45\u202fPM,2\n2024-01-31 1:45\u00a0AM,3\n"
+        wanted = [f"2024-01-31 {time}:00" for time in ("00:00", "13:45", "01:45")]
+        self.assertEqual(self.column("timestamp", ECHO, text), wanted)
+        self.assert_refused(ECHO, "timestamp,value\n20241301,1\n", "--time-unit")
+
+    def test_a_range_of_times_is_no_offset(self):
+        self.assert_refused(ECHO, "timestamp,value\n2024-01-31 22:00-23:00,1\n", "range of times")
+
     def test_spellings_of_one_instant(self):
         spellings = {
             "": [

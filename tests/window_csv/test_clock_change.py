@@ -36,6 +36,16 @@ class RepeatedHour(ProgramTest):
                 with self.subTest(name, rows=len(rows)):
                     self.assert_right(WHOLE, ordered)
 
+    def test_two_rows_of_one_time_are_not_moved_apart_among_closer_rows(self):
+        self.assert_refused(WHOLE, file_of([("a", -2), ("a", 17), ("a", 17)]), "happened twice")
+
+    def test_a_date_alone_is_its_first_instant_where_the_clocks_change_at_midnight(self):
+        for zone, day in (("America/Santiago", "2024-09-08"), ("America/Havana", "2024-11-03")):
+            written = self.column(
+                "timestamp", WHOLE.replace("Europe/Berlin", zone), f"key,timestamp,value\na,{day},1\n"
+            )
+            self.assertEqual(written, [f"{day} 04:00:00"])
+
     def test_a_date_that_a_later_cell_settles(self):
         text = "key,timestamp,value\n" + "a,03/11/2024 01:30,1\n" * 2 + "a,13/11/2024 01:30,1\n"
         written = self.column("timestamp", WHOLE.replace("Europe/Berlin", "America/New_York"), text)

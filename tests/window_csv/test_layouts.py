@@ -43,6 +43,35 @@ class Layouts(ProgramTest):
             with self.subTest(name):
                 self.assertEqual(self.output(BY_SITE, text), EXPECTED)
 
+    def test_rows_above_the_header_are_no_title(self):
+        sorted_file = "east,2024-01-01,3\nsite,timestamp,value\nsouth,2024-01-01,2\n"
+        self.assert_refused(BY_SITE, sorted_file, "line 1 is a row", "header is on line 2")
+        joined = "time,value\n2024-01-01,1\n\nSecond export\ntimestamp,value\n2024-01-02,4\n"
+        self.assert_refused(ECHO, joined, "line 2 is a row")
+        self.assertEqual(
+            self.column("value", ECHO, "2024-01-31,Export\ntimestamp,value\n2024-01-02,4\n"), ["4"]
+        )
+
+    def test_a_missing_column_is_not_sought_in_a_padded_title(self):
+        self.assert_refused(ECHO, "Report,\n,\nTime,Reading\n2024-01-31,1\n", 'line 3 has "Time", "Reading"')
+
+    def test_an_unquoted_comma_does_not_cut_a_number_short(self):
+        self.assert_refused(
+            ECHO, "timestamp,value,note\n2024-01-01,1,234,\n2024-01-02,9,ok\n", "line 2", "1,234"
+        )
+        self.assert_refused(
+            ECHO, "timestamp,value,note\n2024-01-01,9,ok\n2024-01-02,1,234,\n", "line 3", "1,234"
+        )
+        self.assert_refused(ECHO, "timestamp,value,\n2024-01-01,12,5,\n", "12,5 may be one number")
+        spare_separators = "timestamp,value,count\n2024-01-01,1,234,\n2024-01-02,9,5,\n"
+        self.assertEqual(self.column("value", ECHO, spare_separators), ["1", "9"])
+
+    def test_one_column_s_decimal_mark_casts_doubt_on_another_s(self):
+        both = "--value a,b --window snapshot --agg sum"
+        self.assert_refused(both, "timestamp\ta\tb\n2024-01-01\t2,5\t1.234\n", '"1.234"', "--decimal")
+        settled = "timestamp\ta\tb\n2024-01-01\t2,5\t1.234\n2024-01-02\t2\t1.5\n"
+        self.assertEqual(self.column("b_sum", both, settled), ["1.234", "1.5"])
+
     def test_a_header_alone_gives_a_header(self):
         self.assertEqual(self.output("--window tumbling:1h --agg avg", "timestamp,value"), "start,end,avg\n")
 

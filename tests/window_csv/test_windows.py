@@ -47,6 +47,14 @@ class PerRow(ProgramTest):
 
 
 class PerWindow(ProgramTest):
+    def test_a_calendar_s_range_is_in_dates_of_its_zone(self):
+        text = "timestamp,value\n2024-01-15 12:00Z,1\n2024-02-02 12:00Z,2\n"
+        for mark, total in (("", "1"), ("Z", "2")):
+            window = f"calendar:month,from=2024-01-01{mark},to=2024-02-01{mark}"
+            self.assertEqual(
+                self.column("sum", f"--zone Europe/Berlin --window {window} --agg sum", text), [total]
+            )
+
     def counts(self, window):
         rows = self.rows(f"--window {window} --agg count", ORDERS)
         return " ".join(f"{row['start'][11:16]}-{row['end'][11:16]}={row['count']}" for row in rows)

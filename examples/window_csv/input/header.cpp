@@ -12,6 +12,8 @@ namespace {
 
 using field_list = std::vector<std::string_view>;
 
+constexpr std::size_t most_kept_above = 1 << 16;
+
 // Letter case counts only where it tells two columns apart.
 std::vector<std::size_t> columns_named(std::string_view name, const field_list& fields) {
   std::vector<std::size_t> exact;
@@ -26,7 +28,8 @@ std::vector<std::size_t> columns_named(std::string_view name, const field_list& 
 /// A record, tried as the header.
 class candidate {
  public:
-  candidate(const field_list& fields, std::size_t line, const options& chosen) : line_(line) {
+  candidate(const field_list& fields, std::size_t line, const options& chosen) {
+    columns_.line = line;
     columns_.fewest_fields = filled_width(fields);
     columns_.most_fields = fields.size();
     columns_.time = locate(chosen.time_column, fields);
@@ -47,12 +50,14 @@ class candidate {
 
   bool is_nearer_than(const candidate& other) const {
     return missing_.size() < other.missing_.size() ||
-           (other.columns_.most_fields == 1 && columns_.most_fields > 1);
+           (other.columns_.fewest_fields == 1 && columns_.fewest_fields > 1);
   }
 
-  const header& columns() const {
-    if (!clash_.empty()) throw failure("line {}: {}; rename one", line_, clash_);
-    return columns_;
+  header columns(std::string above) const {
+    if (!clash_.empty()) throw failure("line {}: {}; rename one", columns_.line, clash_);
+    header found = columns_;
+    found.above = std::move(above);
+    return found;
   }
 
   std::string complaint(const field_list& fields) const {
@@ -60,7 +65,7 @@ class candidate {
     const bool has_nul =
         std::ranges::any_of(fields, [](auto field) { return field.find('\0') != field.npos; });
     return fmt::format("no header has the column \"{}\"; line {} has {}; {}", fmt::join(missing_, "\" or \""),
-                       line_, shown,
+                       columns_.line, shown,
                        has_nul ? "it looks like UTF-16 or a binary file, so save it as UTF-8 CSV"
                                : "name them with --time, --value and --by");
   }
@@ -79,7 +84,6 @@ class candidate {
     return {std::string{name}, found[0]};
   }
 
-  std::size_t line_;
   header columns_;
   std::vector<std::string> missing_;
   std::string clash_;
@@ -154,6 +158,7 @@ std::pair<header, std::unique_ptr<record_parser>> find_header(input_file& file, 
   lookahead text{file};
   record_batch record;
   std::optional<candidate> nearest;
+  std::string above;
   std::string complaint = "the input is empty";
   while (std::size_t longest = text.line_at(0).size()) {
     for (const char separator : {',', ';', '\t'}) {
@@ -165,13 +170,14 @@ std::pair<header, std::unique_ptr<record_parser>> find_header(input_file& file, 
       const candidate tried{record.fields(), record.line(), chosen};
       if (tried.is_header()) {
         parser->feed_by_lines(text.rest().substr(length));
-        return {tried.columns(), std::move(parser)};
+        return {tried.columns(std::move(above)), std::move(parser)};
       }
       if (!nearest || tried.is_nearer_than(*nearest)) {
         nearest = tried;
         complaint = tried.complaint(record.fields());
       }
     }
+    if (above.size() < most_kept_above) above += text.rest().substr(0, longest);
     text.skip(longest);
   }
   throw failure("{}", complaint);

@@ -30,6 +30,8 @@ struct header {
   std::optional<named_column> key;
   std::size_t fewest_fields = 0;  // a header may end in columns with no name
   std::size_t most_fields = 0;
+  std::size_t line = 0;
+  std::string above;  // the start of the text that was passed over
 };
 
 /// How many fields there are up to the last that is not blank.

@@ -52,9 +52,11 @@ number_reader::number_reader(std::string_view decimal_option, char separator)
 }
 
 double number_reader::read(std::string_view text, std::size_t line) {
-  // Most cells need no rewriting, and have nothing more to teach.
-  if (given_mark_ == '.' || (seen_mark_ == '.' && settling_)) {
-    if (const auto plain = to_number<double>(text)) return *plain;
+  // Most cells need no rewriting.
+  if (given_mark_ == '.' || seen_mark_ == '.') {
+    const auto plain = to_number<double>(text);
+    if (plain && given_mark_ == 0 && !is_settled_) learn_mark(text, line);
+    if (plain) return *plain;
   }
   if (is_missing(text)) return std::numeric_limits<double>::quiet_NaN();
 
@@ -71,23 +73,29 @@ double number_reader::read(std::string_view text, std::size_t line) {
   return *number;
 }
 
-std::optional<remembered_cell> number_reader::ambiguous_cell() const {
-  if (seen_mark_ == 0 || settling_) return std::nullopt;
-  return first_marked_;
+std::optional<remembered_cell> number_reader::ambiguous_cell(std::span<const number_reader> columns) const {
+  const auto disagrees = [&](const number_reader& other) {
+    return other.is_settled_ && other.seen_mark_ != seen_mark_;
+  };
+  if (is_settled_ || (seen_mark_ == usual_mark_ && std::ranges::none_of(columns, disagrees)))
+    return std::nullopt;
+  return telling_;
 }
 
 void number_reader::learn_mark(std::string_view text, std::size_t line) {
   const auto mark = std::ranges::find_if(text, is_mark);
   if (mark == text.end()) return;
-  if (seen_mark_ == 0) {
+  if (!telling_) {
     seen_mark_ = *mark;
-    first_marked_ = {line, std::string{text}};
+    telling_ = {line, std::string{text}};
   }
   if (*mark != seen_mark_) {
     throw failure("and \"{}\" on line {} have different marks; give --decimal point or --decimal comma",
-                  first_marked_.text, first_marked_.line);
+                  telling_->text, telling_->line);
   }
-  if (!settling_ && (*mark == usual_mark_ || !is_grouped(text, *mark))) settling_ = {line, std::string{text}};
+  if (is_settled_ || is_grouped(text, *mark)) return;
+  is_settled_ = true;
+  telling_ = {line, std::string{text}};
 }
 
 void number_reader::remove_thousands_marks() {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -24,11 +25,12 @@ class number_reader {
   /// The number, or NaN for a missing one.
   double read(std::string_view text, std::size_t line);
 
-  /// After the last row: a cell such as 1,234 whose mark nothing shows to be the decimal one.
-  std::optional<remembered_cell> ambiguous_cell() const;
+  /// After the last row: a cell such as 1,234 whose mark nothing shows to be the decimal one. The usual mark
+  /// needs no showing, unless another of the file's columns has shown the other.
+  std::optional<remembered_cell> ambiguous_cell(std::span<const number_reader> columns) const;
 
-  /// A cell that settles the mark, if one has. Reading it again teaches another reader the same.
-  std::optional<remembered_cell> settling_cell() const { return settling_; }
+  /// The cell that says most about the mark. Reading it again teaches another reader the same.
+  std::optional<remembered_cell> telling_cell() const { return telling_; }
 
  private:
   void learn_mark(std::string_view text, std::size_t line);
@@ -37,8 +39,8 @@ class number_reader {
   char given_mark_ = 0;
   char usual_mark_;  // a comma beside semicolons, else a point
   char seen_mark_ = 0;
-  remembered_cell first_marked_{};
-  std::optional<remembered_cell> settling_;
+  bool is_settled_ = false;
+  std::optional<remembered_cell> telling_;  // the one that settles the mark, or else the first with a mark
   std::string digits_;
 };
 

@@ -47,7 +47,12 @@ class key_order {
     }
     const bool oldest_first = (!before_ || *before_ < hour) && (!after || *after > hour) && falls.size() < 2;
     const bool newest_first = (!before_ || *before_ > hour) && (!after || *after < hour) && rises.size() < 2;
-    const bool is_hourly = run_.size() == 2 && falls.empty() && rises.empty();
+    // Two rows with one time are an hour apart only if their neighbours are that far away too.
+    const auto is_far = [&](std::optional<instant> other) {
+      return !other || *other <= hour - again_after_ || *other >= hour + 2 * again_after_;
+    };
+    const bool is_hourly =
+        run_.size() == 2 && falls.empty() && rises.empty() && is_far(before_) && is_far(after);
     const std::vector<std::size_t> turns = is_hourly      ? std::vector<std::size_t>{1}
                                            : oldest_first ? falls
                                                           : rises;

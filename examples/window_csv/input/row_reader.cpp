@@ -1,5 +1,7 @@
 #include "input/row_reader.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "failure.hpp"
@@ -35,8 +37,58 @@ row_reader::row_reader(const options& chosen, input_file::read_hook before_read)
   std::tie(columns_, parser_) = find_header(file_, chosen);
   numbers_.assign(columns_.values.size(), number_reader{chosen.decimal_mark, parser_->separator()});
   values_.resize(numbers_.size());
+  require_no_row_above();
   records_ = parser_->take();
   read_ahead({});
+}
+
+// Sorting a file, or joining two, can put rows above the header. They must not pass for a title.
+void row_reader::require_no_row_above() const {
+  record_parser parser{parser_->separator(), {}, 0};
+  parser.feed(columns_.above);
+  for (record_batch above = parser.take(); above.next();) {
+    if (is_row(above.fields())) {
+      throw failure("line {} is a row, but the header is on line {}; put the header first", above.line(),
+                    columns_.line);
+    }
+  }
+}
+
+bool row_reader::is_row(const std::vector<std::string_view>& fields) const {
+  if (!fits_header(fields)) return false;
+  try {
+    time_reader{times_}.read(trim(fields[columns_.time.position]), 0);
+    return !std::isnan(
+        number_reader{numbers_.front()}.read(trim(fields[columns_.values.front().position]), 0));
+  } catch (const failure&) {
+    return false;
+  }
+}
+
+bool row_reader::fits_header(const std::vector<std::string_view>& fields) const {
+  return fields.size() >= columns_.fewest_fields && filled_width(fields) <= columns_.most_fields;
+}
+
+// An unquoted 1,234 or 12,5 moves the later cells along, and if the last is empty the row still fits. It
+// shows by digits in a column with no name, or by rows that have fewer fields.
+void row_reader::require_whole_numbers(const std::vector<std::string_view>& fields) {
+  const auto is_digits = [](std::string_view text) {
+    return !text.empty() && std::ranges::all_of(text, is_digit);
+  };
+  const bool is_wide = fields.size() > columns_.most_fields && parser_->separator() == ',';
+  shows_split_ = shows_split_ || !is_wide;
+  for (std::size_t i = 0; is_wide && i < columns_.values.size(); ++i) {
+    const std::size_t next = columns_.values[i].position + 1;
+    if (next == fields.size() || !to_number<std::int64_t>(fields[next - 1]) || !is_digits(fields[next]))
+      continue;
+    if (!split_number_)
+      split_number_ = {records_.line(), fmt::format("{},{}", fields[next - 1], fields[next])};
+    shows_split_ = shows_split_ || next >= columns_.fewest_fields;
+  }
+  if (split_number_ && shows_split_) {
+    throw failure("line {} has more fields than the header, so {} may be one number; put it in quotes",
+                  split_number_->line, split_number_->text);
+  }
 }
 
 // A file's next block is split on a second thread while this one reads cells. A pipe's is not, since an
@@ -54,12 +106,12 @@ void row_reader::read_ahead(record_batch spent) {
 bool row_reader::next() {
   while (next_record()) {
     const auto& fields = records_.fields();
-    const auto filled = filled_width(fields);
-    if (filled == 0) continue;
-    if (fields.size() < columns_.fewest_fields || filled > columns_.most_fields) {
+    if (filled_width(fields) == 0) continue;
+    if (!fits_header(fields)) {
       throw failure("the header has {} fields but line {} has {}: {}", columns_.most_fields, records_.line(),
                     fields.size(), listed(fields));
     }
+    require_whole_numbers(fields);
     read_cells();
     return true;
   }
@@ -115,7 +167,7 @@ failure row_reader::bad_time(const remembered_cell& remembered, std::string_view
 
 row_reader::lessons row_reader::learnt() const {
   lessons all{times_.learnt(), {}};
-  for (const number_reader& column : numbers_) all.marks.push_back(column.settling_cell());
+  for (const number_reader& column : numbers_) all.marks.push_back(column.telling_cell());
   return all;
 }
 
@@ -140,7 +192,7 @@ bool row_reader::next_unfinished() {
 
 void row_reader::require_certain_values() const {
   for (std::size_t i = 0; i < numbers_.size(); ++i) {
-    if (const auto doubtful = numbers_[i].ambiguous_cell()) {
+    if (const auto doubtful = numbers_[i].ambiguous_cell(numbers_)) {
       throw bad_cell(doubtful->line, columns_.values[i], doubtful->text,
                      "may have a decimal mark or a thousands mark; give --decimal point or --decimal comma");
     }

@@ -68,6 +68,10 @@ class row_reader {
   bool next_unfinished();
 
  private:
+  void require_no_row_above() const;
+  bool is_row(const std::vector<std::string_view>& fields) const;
+  bool fits_header(const std::vector<std::string_view>& fields) const;
+  void require_whole_numbers(const std::vector<std::string_view>& fields);
   void read_ahead(record_batch spent);
   bool next_record();
   void read_cells();
@@ -84,6 +88,8 @@ class row_reader {
   std::vector<number_reader> numbers_;
   std::optional<wall_time> time_;
   std::vector<double> values_;
+  std::optional<remembered_cell> split_number_;  // the first two cells that may be one number
+  bool shows_split_ = false;                     // so they are not just followed by a spare separator
 };
 
 }  // namespace window_csv

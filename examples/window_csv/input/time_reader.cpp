@@ -24,6 +24,14 @@ bool is_bare_number(std::string_view text) {
   return (text[whole] == '.' || text[whole] == ',') && is_digits(text.substr(whole + 1));
 }
 
+/// As 20240131 is. A count of seconds that looked so would be in the summer of 1970.
+bool is_compact_date(std::string_view text) {
+  if (text.size() != 8) return false;
+  const int digits = to_number<int>(text).value_or(0);
+  const auto date = chrono::year{digits / 10'000} / (digits / 100 % 100) / (digits % 100);
+  return date.ok() && first_day <= date && date <= last_day;
+}
+
 instant from_serial_days(std::string_view text) {
   const auto days = multiple_of(24h, text);
   // Spreadsheets disagree on the days before March 1900.
@@ -41,8 +49,9 @@ time_reader::time_reader(const options& chosen)
 }
 
 std::optional<wall_time> time_reader::read(std::string_view text, std::size_t line) {
-  if (is_bare_number(text)) {
-    return unit_name_ == "excel" ? from_wall_clock(from_serial_days(text)) : wall_time{read_count(text)};
+  if (is_bare_number(text) && !(unit_name_.empty() && is_compact_date(text))) {
+    return unit_name_ == "excel" ? from_wall_clock(from_serial_days(text), false)
+                                 : wall_time{read_count(text)};
   }
   timestamp stamp = parse_timestamp(text);
   if (stamp.may_be_month_first && stamp.day != stamp.month) {
@@ -80,16 +89,17 @@ wall_time time_reader::from_timestamp(const timestamp& stamp) const {
   const chrono::sys_days day = date;
   if (day < first_day || day > last_day) throw failure("is outside the years 1678 to 2261");
   const instant wall_clock = day + stamp.time_of_day;
-  const wall_time time =
-      stamp.utc_offset ? wall_time{wall_clock - *stamp.utc_offset} : from_wall_clock(wall_clock);
+  const wall_time time = stamp.utc_offset ? wall_time{wall_clock - *stamp.utc_offset}
+                                          : from_wall_clock(wall_clock, stamp.is_bare_date);
   if (stamp.is_leap_second && time.first - chrono::floor<chrono::days>(time.first) >= 1s) {
     throw failure("has a 60th second, which only a leap second at 23:59 UTC has");
   }
   return time;
 }
 
-wall_time time_reader::from_wall_clock(instant wall_clock) const {
-  if (zone_) return zone_->from_wall_clock(wall_clock);
+wall_time time_reader::from_wall_clock(instant wall_clock, bool is_bare_date) const {
+  if (zone_)
+    return is_bare_date ? wall_time{zone_->start_of_day(wall_clock)} : zone_->from_wall_clock(wall_clock);
   if (rival_zone_.empty()) return {wall_clock};
   throw failure("has no offset, so it may be local or UTC; give --input-zone {} or --input-zone UTC",
                 rival_zone_);

@@ -34,7 +34,7 @@ class time_reader {
   void learn_order(const timestamp& stamp, std::size_t line);
   instant read_count(std::string_view text) const;
   wall_time from_timestamp(const timestamp& stamp) const;
-  wall_time from_wall_clock(instant wall_clock) const;
+  wall_time from_wall_clock(instant wall_clock, bool is_bare_date) const;
 
   date_order order_;
   std::string unit_name_;

@@ -56,7 +56,11 @@ class scanner {
     return {first, next_};
   }
 
-  void skip_blanks() { take_while(is_blank); }
+  /// Some locales put a no-break space before AM and PM.
+  void skip_blanks() {
+    take_while(is_blank);
+    if (!skip("\u202f")) skip("\u00a0");
+  }
 
   /// At most nine digits, which an `int` holds.
   numeral number(int most_digits = 9) {
@@ -156,6 +160,8 @@ chrono::seconds scan_offset(scanner& in) {
   if (!west && !in.skip('+')) reject();
 
   chrono::seconds offset = chrono::hours{in.number(2).checked(2, 2, 23)};
+  if (offset >= 16h)
+    throw failure("has an offset that no zone has; for a range of times, keep only its start");
   const bool has_colons = !in.at_digit();
   offset += chrono::minutes{scan_pair(in, has_colons, 59).value_or(0)};
   offset += chrono::seconds{scan_pair(in, has_colons, 59).value_or(0)};
@@ -169,6 +175,7 @@ chrono::seconds scan_offset(scanner& in) {
   scanner in{text};
   timestamp stamp;
   scan_date(in, stamp);
+  stamp.is_bare_date = in.done();
   if (in.done()) return stamp;
 
   if (!in.skip('T') && !in.skip(' ') && !in.skip(',')) reject();

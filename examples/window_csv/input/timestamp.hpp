@@ -14,6 +14,7 @@ struct timestamp {
   int month = 0;
   int day = 0;
   bool may_be_month_first = false;  // as in 01/02/2024, where `day` has the first number
+  bool is_bare_date = false;
   duration time_of_day{};
   bool is_leap_second = false;  // `time_of_day` then has it as the next minute's first
   std::optional<std::chrono::seconds> utc_offset;

@@ -192,9 +192,19 @@ class window_reader {
     const auto from = word_->option("from");
     const auto to = word_->option("to");
     require(from.has_value() == to.has_value(), "give both from and to, or neither");
-    if (from) policy = policy.within(read_time(*from), read_time(*to));
+    if (from) policy = policy.within(bound<Policy>(*from), bound<Policy>(*to));
     if (const auto limit = word_->option("limit")) policy = policy.limit(read_count(*limit, 0));
     return policy;
+  }
+
+  /// A calendar's bare date is the midnight of its zone, as its origin is.
+  template <class Policy>
+  [[nodiscard]] query_time bound(std::string_view text) const {
+    using std::chrono::seconds;
+    const query_time time = read_time(text);
+    if (!std::same_as<Policy, calendar_window> || text.find_first_of("TZ") != std::string_view::npos)
+      return time;
+    return query_time(seconds(options_->zone.first_showing(time.time_since_epoch() / seconds(1)).seconds));
   }
 
   word* word_;
