@@ -5,9 +5,11 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <optional>
 #include <oriel/oriel.hpp>
 #include <set>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -143,6 +145,40 @@ TEST_CASE("a key of several columns is hashed by its parts, and none of them may
          std::vector{plain, later}));
   const std::vector holed{std::pair{1, std::numeric_limits<double>::quiet_NaN()}};
   CHECK_REFUSED(invalid_argument, partition_by(holed, times(1), numbers(1)));
+}
+
+TEST_CASE("a key owns its parts, and compares their text by content") {
+  using row = std::pair<std::string, double>;
+  const auto keys_by = [](auto key_of) {
+    std::vector<row> rows{{"north", 1}, {"north", 1}, {"south", 1}};
+    const auto parts = partition_by(rows, key_of, [](const row&) { return 0; });
+    std::swap(rows[0], rows[2]);
+    return parts.keys();
+  };
+  using owned = std::tuple<std::string, double>;
+  const std::vector<owned> wanted{{"north", 1}, {"south", 1}};
+  CHECK(keys_by([](const row& each) { return std::tie(each.first, each.second); }) == wanted);
+  CHECK(keys_by([](const row& each) { return std::tuple(each.first.c_str(), each.second); }) == wanted);
+  CHECK(keys_by([](const row& each) { return std::pair(std::optional<std::string_view>(each.first), 1); })[0]
+            .first == "north");
+
+  const double nan = std::numeric_limits<double>::quiet_NaN();
+  CHECK_REFUSED(invalid_argument, keys_by([&](const row& each) { return std::tie(each.first, nan); }));
+  CHECK_REFUSED(invalid_argument, keys_by([&](const row&) { return std::optional(nan); }));
+}
+
+TEST_CASE("a key in an array of characters ends at its NUL or at its size") {
+  struct trade {
+    char symbol[4];  // NOLINT(*-avoid-c-arrays)
+    char side;
+  };
+  const std::vector<trade> trades{
+      {{'A', 'A', 'P', 'L'}, 'b'}, {{'A', 'A', 'P', 'L'}, 's'}, {{'F', 0, 'x'}, 'b'}};
+  CHECK(partition_by(trades, &trade::symbol, [](const trade&) { return 0; }).keys() ==
+        std::vector<std::string>{"AAPL", "F"});
+  auto stream = make_keyed_stream<std::string, int, double>(tumbling(10), sum());
+  for (const trade& each : trades) stream.push(each.symbol, 0, 1, [](const auto&...) {});
+  CHECK(stream.key_count() == 2);
 }
 
 TEST_CASE("partitioning keeps each key's rows in order of time and then of arrival, however many keys") {

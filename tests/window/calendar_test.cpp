@@ -133,6 +133,14 @@ TEST_CASE("a zone is asked only about times near the rows, and must answer there
   CHECK_REFUSED(invalid_argument, counted(events, local_days.in(&far_ahead)));
 }
 
+TEST_CASE("local times have days, but take no zone") {
+  const std::vector evening{local_seconds{local_days{2024y / 1 / 1}} + 23h};
+  const numbers one{1};
+  const table_zone zone{{{0, 1}}};
+  CHECK(aggregate(series{evening, one}, calendar(days{1}), count()).starts[0] == evening[0] - 23h);
+  CHECK_REFUSED(invalid_argument, aggregate(series{evening, one}, calendar(days{1}).in(&zone), count()));
+}
+
 TEST_CASE("calendars agree with a walk along the wall clock, in made-up zones") {
   CHECK(first_fault(over_series<shape::calendar, merging_panel>(), 300) == "");
   CHECK(first_fault(stream_of<shape::calendar, merging_panel>(), 200) == "");

@@ -90,6 +90,9 @@ struct runs_of_sorted {
 };
 
 template <class Value>
+using counted_t = std::conditional_t<text_key<Value>, std::string, Value>;
+
+template <class Value>
 concept ordered_in_place = !text_key<Value> && requires(const Value& value) { value < value; };
 
 template <class Key>
@@ -177,14 +180,14 @@ class mode_finder final {
 
 struct count_distinct_of {
   template <class Value, class Time>
-  static constexpr distinct_counter<owned_key_t<Value>> bind_to() {
+  static constexpr distinct_counter<counted_t<Value>> bind_to() {
     return {};
   }
 };
 
 struct mode_of {
   template <class Value, class Time>
-  static constexpr mode_finder<owned_key_t<Value>> bind_to() {
+  static constexpr mode_finder<counted_t<Value>> bind_to() {
     require_order<Value>();
     return {};
   }

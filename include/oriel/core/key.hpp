@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <oriel/core/error.hpp>
 #include <oriel/core/integer.hpp>
 #include <oriel/core/missing.hpp>
@@ -25,13 +26,59 @@ template <class Key>
 concept text_key = std::same_as<Key, std::string> || std::same_as<Key, std::string_view> ||
                    std::same_as<std::decay_t<Key>, const char*> || std::same_as<std::decay_t<Key>, char*>;
 
-/// Text is copied, since results outlive their input, and compared by content.
-template <class Key>
-using owned_key_t = std::conditional_t<text_key<Key>, std::string, Key>;
+/// A view of text that does not read past an array, since a field of fixed width may have no NUL.
+struct text_view : std::string_view {
+  text_view() = default;
+  text_view(const char* text, std::size_t size) : std::string_view(text, size) {}
+
+  template <std::convertible_to<std::string_view> Text>
+  ORIEL_DETAIL_INLINE text_view(const Text& text) : std::string_view(view_of(text)) {}
+
+ private:
+  template <class Text>
+  ORIEL_DETAIL_INLINE static std::string_view view_of(const Text& text) {
+    if constexpr (std::is_bounded_array_v<Text>) {
+      const std::string_view whole(text, std::extent_v<Text>);
+      return whole.substr(0, whole.find('\0'));
+    } else {
+      return text;
+    }
+  }
+};
 
 /// What a key is looked up by.
 template <class Key>
-using key_view_t = std::conditional_t<text_key<Key>, std::string_view, const Key&>;
+using key_view_t = std::conditional_t<text_key<Key>, text_view, const Key&>;
+
+template <class Type, template <class...> class Template>
+inline constexpr bool is_instance = false;
+template <template <class...> class Template, class... Parts>
+inline constexpr bool is_instance<Template<Parts...>, Template> = true;
+
+namespace no_adl {
+/// Results outlive their input, so a key's text is copied, and so is what its references point to.
+template <class Key>
+auto owned_key(const Key& key) {
+  if constexpr (text_key<Key>) {
+    return std::string(text_view(key));
+  } else if constexpr (is_instance<Key, std::pair>) {
+    return std::pair(no_adl::owned_key(key.first), no_adl::owned_key(key.second));
+  } else if constexpr (is_instance<Key, std::tuple>) {
+    return std::apply(
+        [](const auto&... parts) {
+          return std::tuple<decltype(no_adl::owned_key(parts))...>(no_adl::owned_key(parts)...);
+        },
+        key);
+  } else if constexpr (is_instance<Key, std::optional>) {
+    return key ? std::make_optional(no_adl::owned_key(*key)) : std::nullopt;
+  } else {
+    return static_cast<Key>(key);  // an array of numbers must not pass as a pointer
+  }
+}
+}  // namespace no_adl
+
+template <class Key>
+using owned_key_t = decltype(detail::owned_key(std::declval<const Key&>()));
 
 template <class Key>
 concept has_std_hash = requires(const Key& key) { std::hash<Key>{}(key); };
@@ -127,7 +174,7 @@ ORIEL_DETAIL_INLINE std::uint64_t hash_of(key_view_t<Key> key) {
   } else if constexpr (has_parts<Key>) {
     std::uint64_t hash = 0;
     key_parts<Key>::visit(key, [&]<class Part>(const Part& part) {
-      // Within a tuple, a pointer to text is compared as a pointer.
+      // Within an array, a pointer to text is compared as a pointer.
       using hashed = std::conditional_t<std::is_pointer_v<Part> && text_key<Part>, const void*, Part>;
       hash = hash * spreading_step + detail::hash_of<hashed>(part);
     });
@@ -143,8 +190,10 @@ template <class Key>
 void require_comparable([[maybe_unused]] const Key& key) {
   if constexpr (std::floating_point<Key>) {
     require(!detail::is_missing(key),
-            "a key is NaN, which equals no key; use std::optional for a missing key");
-  } else if constexpr (has_parts<Key>) {
+            "a key is NaN, which equals no key; use an empty std::optional for a missing key");
+  } else if constexpr (is_instance<Key, std::optional>) {
+    if (key) detail::require_comparable(*key);
+  } else if constexpr (requires { key_parts<Key>::are_hashable; }) {
     key_parts<Key>::visit(key, [](const auto& part) { detail::require_comparable(part); });
   }
 }

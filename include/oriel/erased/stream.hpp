@@ -2,10 +2,10 @@
 
 #include <concepts>
 #include <cstddef>
+#include <oriel/core/key.hpp>
 #include <oriel/erased/owner.hpp>
 #include <span>
 #include <string>
-#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -114,7 +114,7 @@ template <class Key, class Time, class Value, class Signature>
 class any_keyed_stream : public detail::erased_stream<Time, Signature> {
   using base = detail::erased_stream<Time, Signature>;
   using sink_type = detail::sink_reference<Signature>;
-  using key_view = std::conditional_t<std::same_as<Key, std::string>, std::string_view, const Key&>;
+  using key_view = detail::key_view_t<Key>;
 
  public:
   any_keyed_stream() = default;

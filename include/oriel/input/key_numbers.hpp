@@ -74,8 +74,9 @@ class key_numbers {
     lookup_.reserve(lesser(rows / 8, 2 * cached_keys), keys_);
     for (std::size_t row = 0; row < rows; ++row) {
       if (row % 8 == 0) detail::prefetch_ahead(column, row);
-      if (keys_.size() > cached_keys) prefetch(column[lesser(row + rows_ahead, rows - 1)]);
-      const auto& key = column[row];
+      if (keys_.size() > cached_keys) prefetch(viewed(column[lesser(row + rows_ahead, rows - 1)]));
+      const auto& cell = column[row];
+      const auto& key = viewed(cell);
       numbers[row] = find(key);
       if (numbers[row] == no_number) [[unlikely]]
         numbers[row] = insert(key);
@@ -88,6 +89,16 @@ class key_numbers {
   [[nodiscard]] std::size_t probes() const { return lookup_.probes(keys_); }
 
  private:
+  /// A key that has text or references among its parts is compared as a copy.
+  template <class Given>
+  ORIEL_DETAIL_INLINE static decltype(auto) viewed(const Given& given) {
+    if constexpr (text_key<Given> || std::same_as<Given, Key>) {
+      return given;
+    } else {
+      return detail::owned_key(given);
+    }
+  }
+
   static void require_room(std::size_t count) {
     require(count <= most_keys, "there can be at most ", most_keys, " keys");
   }

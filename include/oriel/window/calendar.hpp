@@ -78,6 +78,8 @@ class calendar_window : public with_min_rows<calendar_window> {
   [[nodiscard]] auto start(time_scale<Time> scale) const {
     static_assert(civil_time<Time>,
                   "oriel: a calendar needs dates; use std::chrono::sys_time as the time type");
+    require(!std::same_as<typename Time::clock, std::chrono::local_t> || clock_.greatest_offset() == 0,
+            "local times are on the wall clock already; leave out .in(zone), or use std::chrono::sys_time");
     const calendar_schedule<Time> windows(period_, clock_, scale.length(offset_));
     schedule_options options{.keep_empty = keep_empty_, .fixed = within_.has_value(), .limit = limit_};
     if (within_) {
