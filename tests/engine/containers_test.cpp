@@ -2,12 +2,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <oriel/container/counted_tree.hpp>
+#include <oriel/container/gap_ring.hpp>
 #include <oriel/container/indexed_heap.hpp>
 #include <oriel/container/ring.hpp>
 #include <oriel/container/sorted_queue.hpp>
 #include <oriel/core/key.hpp>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "support/choices.hpp"
 #include "support/expect.hpp"
@@ -100,6 +102,32 @@ TEST_CASE("a sorted queue gives its items by value and then by arrival") {
       for (auto left = draw.below(takes_every + 1); left > 0 && !model.empty(); --left)
         REQUIRE(queue.take().arrival == model.extract(model.begin()).value().arrival);
       REQUIRE(queue.empty() == model.empty());
+    }
+  }
+}
+
+TEST_CASE("a gap ring holds what a vector does, wherever items come and go") {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    choices draw(seed);
+    oriel::detail::gap_ring<std::string> items;
+    std::vector<std::string> model;
+    for (int step = 0; step < 300; ++step) {
+      const auto at = static_cast<std::size_t>(draw.below(model.size() + 1));
+      const auto place = model.begin() + static_cast<std::ptrdiff_t>(at);
+      if (draw.one_in(30)) {
+        items.drop_before(items.first() + at);
+        model.erase(model.begin(), place);
+      } else if (at < model.size() && draw.one_in(6)) {
+        items.erase(items.first() + at);
+        model.erase(place);
+      } else {
+        items.insert(items.first() + at, *model.insert(place, std::to_string(step)));
+      }
+      std::vector<std::string> held;
+      for (std::size_t number = items.first(); number != items.last(); ++number)
+        held.push_back(items[number]);
+      REQUIRE(held == model);
     }
   }
 }

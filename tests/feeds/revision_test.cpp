@@ -130,6 +130,31 @@ TEST_CASE("each window's last revision is what batch gives for the rows that wer
   }
 }
 
+TEST_CASE("a backlog with holes revises the same windows when each row is looked at afresh") {
+  const auto fresh = make_keyed_stream<int, ticks, double>(
+      lateness(ticks{3}).revise_for(ticks{100}).unique(), hopping(ticks{10}, ticks{20}),
+      time_weighted_avg(linear.max_gap(ticks{30})), count());
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    CAPTURE(seed);
+    auto stream = fresh;
+    auto restarted = fresh;
+    call_log log;
+    call_log restarted_log;
+    choices chance(seed);
+    for (ticks now = 0; now < 400; now += 40) {
+      for (ticks time = now - chance.between(0, 90), left = chance.between(1, 12); left > 0; --left) {
+        const double value = chance.one_in(2) ? none : static_cast<double>(chance.below(100));
+        stream.push(1, time += chance.between(0, 6), value, log);
+        restore(restarted, save(restarted));
+        restarted.push(1, time, value, restarted_log);
+      }
+      stream.advance_to(now, log);
+      restarted.advance_to(now, restarted_log);
+    }
+    REQUIRE(save(restarted_log.calls) == save(log.calls));
+  }
+}
+
 TEST_CASE("a calendar's day is revised") {
   using namespace std::chrono;
   auto totals = make_stream<sys_seconds, double>(lateness(1s).revise_for(days{3}), calendar(days{1}), sum());

@@ -318,6 +318,47 @@ TEST_CASE("a key does not expire while the right feed holds back a row of it") {
   CHECK(std::ranges::count(got.cells, 7) == 1);
 }
 
+TEST_CASE("nor does it when a row that is not yet believed keeps its right key alive") {
+  auto stream = quoted().make_keyed_stream<int>(lateness(5).per_key().expire_after(3600));
+  recorder got;
+  stream.push_right(1, 90, 6, got);
+  stream.push_right(1, 100, 7, got);
+  stream.push(1, 101, 0, got);
+  for (const int key : {1, 2}) stream.push_right(key, 50'000, 8, got);
+  for (const int key : {2, 3, 2}) stream.push(key, 50'001, 0, got);
+  stream.flush(got);
+  CHECK(got.cells.at(0) == 7);
+}
+
+TEST_CASE("a frame that only grows holds no right rows of a key that has no left ones") {
+  const auto strictly_before = range::between(unbounded, 0).closed(side::left);
+  auto stream =
+      pipeline<ticks, double, double>().window_join(strictly_before, sum()).make_keyed_stream<int>();
+  recorder got;
+  for (ticks time = 0; time < 1000; ++time) {
+    stream.push_right(1, time, 1, got);
+    stream.advance_to(time, got);
+  }
+  CHECK(save(stream).size() < 1000);
+  stream.push(1, 999, 0, got);
+  stream.flush(got);
+  CHECK(got.cells == numbers{999});
+}
+
+TEST_CASE("an open session does not hold up a stage across keys") {
+  auto stream = pipeline<ticks, double>()
+                    .aggregate(session(3), sum())
+                    .across_keys(sum())
+                    .make_keyed_stream<int>(lateness(3));
+  recorder got;
+  for (ticks time = 0; time < 30; ++time) {
+    stream.push(1, time, 1, got);
+    if (time == 5) stream.push(2, time, 1, got);
+    stream.advance_to(time - 3, got);
+  }
+  CHECK(got.ends == times{8});
+}
+
 TEST_CASE("a key that waits to skip rows does not hold up a stage across keys") {
   auto stream =
       pipeline<ticks, double>().aggregate(by_count(1, 2), sum()).across_keys(sum()).make_keyed_stream<int>();

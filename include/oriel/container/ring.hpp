@@ -32,6 +32,17 @@ struct holder {
   }
 };
 
+namespace no_adl {
+/// The number of the first item for which `is_before` is false. All for which it is true come first.
+ORIEL_DETAIL_INLINE std::size_t partition_point_of(const auto& items, auto is_before) {
+  std::size_t number = items.first();
+  if (items.empty()) return number;
+  for (std::size_t left = items.size(); left > 1; left -= left / 2)
+    number += is_before(items[number + left / 2]) ? left / 2 : 0;
+  return number + (is_before(items[number]) ? 1 : 0);
+}
+}  // namespace no_adl
+
 /// A queue whose items keep their numbers: it holds those from `first()` up to `last()`. A fixed
 /// `Capacity` is a power of two, which the caller must not exceed.
 template <class T, std::size_t Capacity = on_heap>
@@ -86,18 +97,8 @@ class ring {
     items_.data()[number & mask()].held = std::move(item);
   }
 
-  /// Removes an item, and moves the later ones down.
-  void erase(std::size_t number) {
-    for (--last_; number != last_; ++number) (*this)[number] = std::move((*this)[number + 1]);
-  }
-
-  /// The number of the first item for which `is_before` is false. All for which it is true come first.
   [[nodiscard]] std::size_t partition_point(auto is_before) const {
-    if (empty()) return first_;
-    std::size_t number = first_;
-    for (std::size_t left = size(); left > 1; left -= left / 2)
-      number += is_before((*this)[number + left / 2]) ? left / 2 : 0;
-    return number + (is_before((*this)[number]) ? 1 : 0);
+    return detail::partition_point_of(*this, is_before);
   }
 
   /// Forgets the items before `number`. If that is all of them, the next item takes that number.

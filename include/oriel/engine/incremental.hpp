@@ -22,15 +22,19 @@ class incremental_engine {
   template <class Source>
   result_type evaluate(const Plan& plan, const Source& source, const frame& window) {
     release(plan, source, window.first);
+    take_in(plan, source, window.last);
+    if (!plan.answers(count_)) return plan.template unanswered<result_type>();
+    return (*running_)->result();
+  }
+
+  ORIEL_DETAIL_INLINE void take_in(const Plan& plan, const auto& source, std::size_t last) {
     if (!running_) running_.emplace(plan.aggregator);
-    for (; last_ < window.last; ++last_) {
+    for (; last_ < last; ++last_) {
       const auto& cell = source.cell(last_);
       if (detail::is_missing(cell)) continue;
       (*running_)->insert(detail::value_of(cell));
       ++count_;
     }
-    if (!plan.answers(count_)) return plan.template unanswered<result_type>();
-    return (*running_)->result();
   }
 
   /// Rows before `row` are about to be forgotten. Once it holds none, it starts afresh, so that no rounding

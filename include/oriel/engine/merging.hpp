@@ -23,6 +23,11 @@ class merging_engine {
     return finish(plan, stacks_.slide(plan, source, window.first, window.last), window);
   }
 
+  /// For frames that only grow: takes the rows before `last`, and gives no result.
+  void take_in(const Plan& plan, const auto& source, std::size_t last) {
+    stacks_.slide(plan, source, 0, last);
+  }
+
   /// Gives what `evaluate` would, and changes nothing.
   result_type peek(const Plan& plan, const auto& source, const frame& window) const {
     return finish(plan, stacks_.peek(plan, source, window.first, window.last), window);

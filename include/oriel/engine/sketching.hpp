@@ -67,6 +67,11 @@ class sketching_engine {
     return plan.aggregator->lower(*total.state);
   }
 
+  /// For frames that only grow.
+  void take_in(const Plan& plan, const auto& source, std::size_t last) {
+    for (; last_ < last; ++last_) detail::append_row(grown_, plan, source, last_);
+  }
+
   result_type peek(const Plan& plan, const auto& source, const frame& window) const {
     return sketching_engine(*this).evaluate(plan, source, window);
   }

@@ -82,7 +82,7 @@ struct key_stages {
   ORIEL_DETAIL_NOINLINE arrival revise(key_state& key, ticks time, auto row) {
     const progress now = order.progress_of(key.order);
     release(key, now);
-    order.note_revision(key.order);
+    order.note_heard(key.order);
     return windower.revise(key.windows, now.watermark, time, std::move(row));
   }
 

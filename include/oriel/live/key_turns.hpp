@@ -70,14 +70,25 @@ class key_turns : public key_stages<Order, Windower> {
     }
   }
 
-  /// A row does not move its key's timer, so one that fires may only need setting again.
+  /// Closes the keys that have expired. The owner of a join does so itself, since it knows the other feed.
   ORIEL_DETAIL_INLINE void close_silent_keys() {
+    if constexpr (!joins_feeds<Windower>)
+      close_silent_keys(last_tick, [](const auto&... /*key*/) { return false; });
+  }
+
+  /// The other feed has come as far as `until`. A key counts as heard if `is_held_back(key, clock)` there.
+  ORIEL_DETAIL_INLINE void close_silent_keys(ticks until, auto is_held_back) {
     if (!order.allowed().expire_after) return;
-    ticks clock = order.expiry_clock();
-    if constexpr (joins_feeds<Windower>) clock = lesser(clock, windower.right_until);
+    const ticks clock = lesser(order.expiry_clock(), until);
     for (key_number number = 0; (number = fleet.take_silent(clock)) != no_number;) {
+      // A row does not move its key's timer, so one that fires may only need setting again.
       const expiry due = stages::expiry_of(keys[number]);
-      due.closing < clock ? close(number, due.time) : fleet.watch(number, due.closing);
+      if (due.closing < clock && !is_held_back(keys.key_of(number), clock)) {
+        close(number, due.time);
+      } else {
+        if (due.closing < clock) keys[number].order.heard = clock;
+        watch(number);
+      }
     }
   }
 

@@ -17,7 +17,7 @@
 //   add_run(chunk, row, end)    a quicker `add` for those, which moves `row` on over the ones that it takes
 //   revise(watermark, ...)      takes a late row, whose revisions are due after `note_advance()`
 //   after_turn(number)          hears that a key's turn is over; the key's state comes last
-//   expiry_of(silence)          puts off a key's expiry; if it `joins` a feed, so does its `right_until`
+//   expiry_of(silence)          puts off a key's expiry
 //
 // A result stays until `take` has returned, so one that a sink refuses is offered again. Its value depends
 // on the rows alone: never on when `advance` is called, or how often.

@@ -71,7 +71,7 @@ class segment_part : public Before {
     if constexpr (!Chain::joins) return;
     const key_number number = live_.number_of(key);
     auto& held = live_.keys[number];
-    if constexpr (Order::reorders) live_.order.note_revision(held.order);  // so that the key is kept
+    if constexpr (Order::reorders) live_.order.note_heard(held.order);  // so that the key is kept
     if (live_.windower.stages.add_right(held.windows.rows, time, detail::get<1>(row))) live_.wake(number);
     live_.watch(number);
   }

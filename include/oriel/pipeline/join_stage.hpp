@@ -38,6 +38,7 @@ class join_stage : public stage_defaults {
   struct state {
     store_type right;
     row_queue<Row> rows{};
+    bool has_refused = false;  // an aggregator has thrown on a right row that no left one asked for
   };
 
   explicit join_stage(Definition given)
@@ -121,12 +122,17 @@ class join_stage : public stage_defaults {
     return range_cursor(frames_).next_around(anchor{{}, time}, rows);
   }
 
-  /// Drops the right rows that no frame around `time`, or a later one, needs.
+  /// Drops the right rows that no frame around `time`, or a later one, needs. One that only grows has them
+  /// merged.
   ORIEL_DETAIL_NOINLINE void drop(state& key, ticks time) const {
     key_status unused;
     const auto all = timeline_of(key, {.finished = true}, unused);
-    key.right.drop_before(definition_.leaves(),
-                          frames_.only_grows() ? all.size() : frame_at(time, all)->first);
+    const frame window = *frame_at(time, all);
+    if (frames_.only_grows() && !key.has_refused) {
+      detail::on_failure([&] { key.right.take_in(definition_.leaves(), window.last); },
+                         [&] { key.has_refused = true; });
+    }
+    key.right.drop_before(definition_.leaves(), frames_.only_grows() ? all.size() : window.first);
   }
 
   /// The last time whose frame may read the key's right rows, or the sample that is left of those dropped.

@@ -2,16 +2,14 @@
 #pragma once
 
 #include <oriel/pipeline/flow.hpp>
-#include <type_traits>
 #include <utility>
 
 namespace oriel::detail {
 
 /// Tells each segment how far the feed has come, and wakes the keys that waited for that.
-ORIEL_DETAIL_INLINE void announce_right(auto& flow, ticks watermark, ticks until) {
+ORIEL_DETAIL_INLINE void announce_right(auto& flow, ticks watermark) {
   flow.each_operator([&](auto& live) ORIEL_DETAIL_INLINE_LAMBDA {
     live.windower.right_watermark = watermark;
-    if constexpr (std::remove_reference_t<decltype(live)>::has_fleet) live.windower.right_until = until;
     for (timers& waits = live.windower.by_right_feed; waits.any_before(watermark);) live.wake(waits.take());
   });
 }
@@ -34,7 +32,10 @@ class right_feed {
   void advance_to(ticks time) { order_.advance_to(time); }
   void finish() { order_.shared.finished = true; }
   ORIEL_DETAIL_INLINE void pass_on(auto& flow) const {
-    detail::announce_right(flow, order_.shared.watermark, order_.shared.watermark);
+    detail::announce_right(flow, order_.shared.watermark);
+  }
+  void close_silent_keys(auto& left) const {
+    left.close_silent_keys(order_.shared.watermark, [](const auto&... /*key*/) { return false; });
   }
   [[nodiscard]] const Order& order() const { return order_; }
   void transfer(auto& archive) { order_.transfer(archive); }
@@ -69,7 +70,15 @@ class right_feed<Key, reordering<whole_rows<Time, Cells>, Unique>, Cells> {
         flow.add_right(key, time, row.first());
       });
     }
-    detail::announce_right(flow, live_.order.shared.watermark, live_.order.released_until());
+    detail::announce_right(flow, live_.order.shared.watermark);
+  }
+
+  /// A key that has a watermark of its own may hold rows that are behind all others.
+  void close_silent_keys(auto& left) const {
+    left.close_silent_keys(live_.order.released_until(), [&](const Key& key, ticks clock) {
+      const key_number own = live_.keys.find(key);
+      return own != no_number && live_.keys[own].order.waiting.times().from < clock;
+    });
   }
 
   [[nodiscard]] const order_type& order() const { return live_.order; }

@@ -45,7 +45,6 @@ class segment_windower {
 
   segment<Chain> stages;
   ticks right_watermark = first_tick;
-  ticks right_until = first_tick;  // the right feed holds back no row before this time
   timers by_right_feed;
   timers by_hold;
   bool files_holds = false;
@@ -58,7 +57,7 @@ class segment_windower {
   [[nodiscard]] state start() const { return {.rows = stages.start(keyed_)}; }
 
   ORIEL_DETAIL_INLINE bool add(state& key, ticks time, typename definition_type::cells row) {
-    return stages.add(key.rows, {time, {}, {std::move(detail::get<0>(row))}});
+    return stages.add(key.rows, {time, {}, {std::move(detail::get<0>(row))}}) || follows_rows();
   }
 
   static std::size_t run_length(const state& /*key*/, bool /*reorders*/) { return rows_between_turns<Chain>; }
@@ -68,6 +67,7 @@ class segment_windower {
     if (key.call != call) {
       turn pass(key.waits, now, larger(right_watermark, key.right_watermark));
       stages.advance(key.rows, pass);
+      key.waits.status.wants_rows |= follows_rows();
       key.call = call;
       skipped_windows = saturating_add(skipped_windows, pass.skipped_windows);
     }
@@ -99,6 +99,9 @@ class segment_windower {
   }
 
  private:
+  /// A hold must follow each row, or a restart, which gives every key a turn, would move it.
+  [[nodiscard]] bool follows_rows() const { return Chain::merges_rows && files_holds; }
+
   bool keyed_;
 };
 

@@ -74,6 +74,8 @@ struct stage_defaults {
   static constexpr bool holds_rows = false;
   static constexpr bool precomputes = false;
   static constexpr bool joins = false;
+  static constexpr bool merges_rows =
+      false;  // a row that needs no turn may yet move the time that it holds at
   using state = nothing<0>;
   using right_cells = nothing<0>;
 
@@ -104,6 +106,7 @@ struct chain {
   static constexpr bool holds_rows = First::holds_rows || Second::holds_rows;
   static constexpr bool precomputes = First::precomputes || Second::precomputes;
   static constexpr bool joins = First::joins || Second::joins;
+  static constexpr bool merges_rows = First::merges_rows || Second::merges_rows;
 
   struct state {
     [[no_unique_address]] typename First::state first;

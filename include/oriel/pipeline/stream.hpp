@@ -28,7 +28,9 @@ struct pipeline_operator {
 
   ORIEL_DETAIL_INLINE arrival add(key_view_t<Key> key, ticks time, const auto& value) {
     is_behind = true;
-    return flow.add(key, time, value);
+    const arrival outcome = flow.add(key, time, value);
+    close_silent_keys();
+    return outcome;
   }
   arrival add_apart(key_view_t<Key> key, ticks time, const auto& value) { return add(key, time, value); }
 
@@ -46,9 +48,14 @@ struct pipeline_operator {
   ORIEL_DETAIL_INLINE arrival add_right(key_view_t<Key> key, ticks time, const auto& value) {
     is_behind = true;
     const arrival outcome = right.add(flow, key, time, flow.project_right(value));
-    if constexpr (std::remove_reference_t<decltype(flow.first())>::has_fleet)
-      flow.first().close_silent_keys();
+    close_silent_keys();
     return outcome;
+  }
+
+  ORIEL_DETAIL_INLINE void close_silent_keys() {
+    using left = std::remove_reference_t<decltype(flow.first())>;
+    if constexpr (left::has_fleet && joins_feeds<decltype(left::windower)>)
+      right.close_silent_keys(flow.first());
   }
 
   void advance_to(ticks time) {
@@ -56,6 +63,7 @@ struct pipeline_operator {
     right.advance_to(time);
     right.pass_on(flow);
     flow.first().advance_to(time);
+    close_silent_keys();
   }
 
   void finish() {

@@ -169,6 +169,7 @@ class window_stage : public windowed<Definition> {
   }
 
  public:
+  static constexpr bool merges_rows = !has_schedule && Definition::cursor_type::merges_rows;
   using output = decltype(row_of(0, {}, std::declval<results&>(), shown{}));
 
   struct state : base::common_state {
@@ -262,10 +263,15 @@ class window_stage : public windowed<Definition> {
     return is_grid ? end : larger(end, range_of<typename Row::time_type>.from + 1) - 1;
   }
 
-  /// A window that its cursor has yet to find is not placed before the first row that is held.
+  static ticks last_of_oldest_pane([[maybe_unused]] const auto& store) {
+    if constexpr (merges_rows) return store.empty() ? first_tick : store[store.first_place()].last;
+    return first_tick;
+  }
+
+  /// A window that its cursor has yet to find is not placed before the first row or pane that is held.
   static ticks earliest_place([[maybe_unused]] const state& key, ticks end) {
     if constexpr (!has_schedule) {
-      if (key.windows.found.empty()) return end;
+      if (key.windows.found.empty()) return larger(end, last_of_oldest_pane(key.windows.store));
     }
     return place_of(end);
   }

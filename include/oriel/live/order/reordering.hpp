@@ -72,8 +72,7 @@ class reordering : public gate {
             allowed_.lateness.value_or(0)};
   }
 
-  /// No key holds a row before this time, unless it has a watermark of its own and lags by more than
-  /// `expire_after`.
+  /// A key that has been silent since this time holds no row from before it.
   [[nodiscard]] ticks released_until() const {
     if (!allowed_.per_key || !allowed_.expire_after) return shared.watermark;
     return larger(shared.watermark, saturating_add(behind(shared_clock()), -*allowed_.expire_after));
@@ -186,8 +185,8 @@ class reordering : public gate {
     counters.accepted += count;
   }
 
-  /// For a late row that is kept.
-  void note_revision(state& key) const {
+  /// For a row that is kept and moves no clock: a late one, or one of another feed.
+  void note_heard(state& key) const {
     key.is_known = true;
     key.heard = larger(key.heard, shared_clock());
   }

@@ -133,6 +133,13 @@ class held_rows<Layout, Use, pack<Plans...>> {
     return has_all;
   }
 
+  /// For frames that only grow, of which all that are to come hold the rows before `last`.
+  void take_in(const plans& all, std::size_t last) {
+    each(all, [&](const auto& plan, auto& engine, const auto& rows) {
+      if constexpr (requires { engine.take_in(plan, rows, last); }) engine.take_in(plan, rows, last);
+    });
+  }
+
   /// Frames that only grow keep the rows that some engine has not merged.
   ORIEL_DETAIL_INLINE void drop_before(const plans& all, std::size_t row) {
     if (only_grows) [[unlikely]] {

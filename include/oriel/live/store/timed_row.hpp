@@ -66,7 +66,7 @@ ORIEL_DETAIL_COLD void each_new_aggregator([[maybe_unused]] Archive& archive, [[
 /// Rows in time order, column by column. A reader adds them to `rows`, which is empty. A new aggregator that
 /// cannot be shown them lacks them by their numbers if they are `Numbered`, and else by their times.
 template <class Layout, bool Numbered = false, class Archive>
-void transfer_rows(const typename Layout::plans& all, ring<timed_row_t<Layout>>& rows, Archive& archive) {
+void transfer_rows(const typename Layout::plans& all, auto& rows, Archive& archive) {
   const std::size_t end = rows.first() + archive.length(rows.size());
   if (end == rows.first()) return;
   if constexpr (Archive::loading) {

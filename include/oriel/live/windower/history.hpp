@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cstddef>
-#include <oriel/container/ring.hpp>
+#include <oriel/container/gap_ring.hpp>
 #include <oriel/core/exceptions.hpp>
 #include <oriel/live/store/pane.hpp>
 #include <oriel/live/store/timed_row.hpp>
@@ -13,11 +13,11 @@ namespace oriel::detail {
 
 template <class Item>
 struct history_of {
-  ring<Item> items;  // in time order
+  gap_ring<Item> items;  // in time order; the rows of a backlog are inserted side by side
 
   /// The number of the first item that is not before `time`.
   [[nodiscard]] std::size_t first_from(ticks time) const {
-    return items.partition_point([&](const Item& held) { return held.time < time; });
+    return detail::partition_point_of(items, [&](const Item& held) { return held.time < time; });
   }
 };
 
@@ -27,18 +27,18 @@ struct row_history : history_of<timed_row<typename Layout::cells>> {
   using history_of<timed_row<cells>>::items;
 
   /// Whether `add` would have to make room.
-  [[nodiscard]] bool is_full(ticks /*time*/) const { return items.size() == items.capacity(); }
+  [[nodiscard]] bool is_full(ticks /*time*/) const { return items.is_full(); }
 
   ORIEL_DETAIL_INLINE void add(auto& /*windower*/, ticks time, cells row) {
     items.push({time, {std::move(row)}});
-    items.prefetch(items.last() + 3);
   }
 
   /// Puts a late row after the others of its time, or in place of one. Gives whether it has replaced one.
   bool insert(auto& windower, ticks time, cells row, bool unique) {
     // An aggregator that refuses the row must do so now, before it has replaced a good one.
     pane_parts<Layout>().add(windower.definition().leaves(), time, row);
-    const std::size_t number = items.partition_point([&](const auto& held) { return held.time <= time; });
+    const std::size_t number =
+        detail::partition_point_of(items, [&](const auto& held) { return held.time <= time; });
     const bool replaces = unique && number != items.first() && items[number - 1].time == time;
     replaces ? void(*items[number - 1].cells = std::move(row))
              : items.insert(number, {time, {std::move(row)}});
@@ -77,7 +77,7 @@ struct pane_history : history_of<past_pane<Layout>> {
   using history_of<item>::items;
 
   [[nodiscard]] bool is_full(ticks time) const {
-    return items.size() == items.capacity() && (items.empty() || items.back().time < time);
+    return items.is_full() && (items.empty() || items.back().time < time);
   }
 
   ORIEL_DETAIL_INLINE void add(auto& windower, ticks time, const cells& row) {

@@ -44,6 +44,7 @@ class revising_windower {
     ticks complete_from = first_tick;  // the history lacks earlier rows
 
     std::uint64_t first_changed = none;  // the window to rewind to
+    ticks last_late = last_tick;         // the time of the last row that has changed it or a later one
     ticks rewind_after = last_tick;      // it is rewound once the watermark passes this time,
     std::uint64_t due_advances = 0;      // or once there have been this many calls of `advance_to`
   };
@@ -79,10 +80,10 @@ class revising_windower {
   arrival revise(state& key, ticks watermark, ticks time, cells row) {
     const ticks earliest = larger(key.complete_from, complete_from);
     if (time < earliest) return arrival::late;
-    if (key.history.items.size() == key.history.items.capacity())
-      forget_before(key, saturating_add(watermark, -age_));
+    if (key.history.items.is_full()) forget_before(key, saturating_add(watermark, -age_));
     const bool replaces = key.history.insert(inner_, time, std::move(row), unique_);
     key.latest = larger(key.latest, time);
+    if (!replaces && follows_last_late(key, time)) return arrival::revised;
     const auto [first, last] = detail::changed_windows(
         inner_, key, time, windows().first_ending_from(larger(saturating_add(watermark, -age_), earliest)));
     if (first == none)
@@ -95,6 +96,7 @@ class revising_windower {
       await_advance(key);
     }
     key.first_changed = lesser(key.first_changed, first);
+    key.last_late = time;
     return replaces ? arrival::duplicate : arrival::revised;
   }
 
@@ -180,6 +182,20 @@ class revising_windower {
 
   static std::size_t find_given(const state& key, std::uint64_t number) {
     return key.given.partition_point([&](const given_window& each) { return each.window < number; });
+  }
+
+  /// A signal's row that comes straight after the last late one reaches no window that is not marked yet.
+  /// Else each row of a backlog with no values would replay all those before it.
+  bool follows_last_late(state& key, ticks time) const {
+    if (!Definition::layout::waits(definition().leaves()) ||
+        key.first_changed > windows().first_holding(time))
+      return false;
+    const auto& items = key.history.items;
+    const std::size_t own = key.history.first_from(time);
+    const bool follows = own != items.first() && items[own - 1].time == key.last_late &&
+                         (own + 1 == items.last() || items[own + 1].time > time);
+    if (follows) key.last_late = time;
+    return follows;
   }
 
   ORIEL_DETAIL_NOINLINE void rewind(state& key) {
