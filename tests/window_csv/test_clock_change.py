@@ -38,6 +38,7 @@ class RepeatedHour(ProgramTest):
 
     def test_two_rows_of_one_time_are_not_moved_apart_among_closer_rows(self):
         self.assert_refused(WHOLE, file_of([("a", -2), ("a", 17), ("a", 17)]), "happened twice")
+        self.assert_right(WHOLE, [("a", minutes) for minutes in (-59, 0, 60, 121)])
 
     def test_a_date_alone_is_its_first_instant_where_the_clocks_change_at_midnight(self):
         for zone, day in (("America/Santiago", "2024-09-08"), ("America/Havana", "2024-11-03")):

@@ -72,6 +72,43 @@ class Files(ProgramTest):
         self.follow(readings(("11:30", 8)), f"{SUMS} --finish")
         self.assertEqual(self.sums(), ["15"])
 
+    def test_half_a_line_waits_while_the_next_file_has_no_row(self):
+        old = readings(("11:00", 1), ("11:10", 1234))
+        self.follow(old[:-3])
+        self.follow(readings())
+        self.follow(old, f"{SUMS} --finish")
+        self.assertEqual(self.sums(), ["1235"])
+
+    def test_wide_files_are_told_apart_by_their_times(self):
+        for hour in (11, 12):
+            self.follow("timestamp,value" + ",alarm" * 400 + f"\n2024-01-01 {hour}:00,1" + ",0" * 400 + "\n")
+        self.assertEqual(self.sums(), ["1"])
+
+    def test_a_run_after_the_finish_does_not_erase_the_results(self):
+        self.follow(readings(("11:00", 7)), f"{SUMS} --finish")
+        finished = self.results.read_text()
+        for name in ("out.old", "out.old2"):
+            self.assertIn(name, self.follow(readings(("12:00", 1)), f"{SUMS} --finish"))
+        self.assertEqual(self.results.with_name("out.old").read_text(), finished)
+
+    def test_another_clock_is_refused(self):
+        self.follow("timestamp,seen,value\n2024-01-01,2024-01-02,1\n", f"{SUMS} --input-zone Asia/Tokyo")
+        self.assert_refused(f"{self.files} {SUMS}", "", "--input-zone Asia/Tokyo")
+        self.assert_refused(
+            f"{self.files} {SUMS} --input-zone Asia/Tokyo --time seen", "", "--time timestamp"
+        )
+
+    def test_two_runs_do_not_share_a_checkpoint(self):
+        arguments = f"--checkpoint {self.state} {SUMS}"
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen([PROGRAM, *shlex.split(arguments)], **pipes) as first:
+            first.stdin.write(readings().encode())
+            first.stdin.flush()
+            first.stdout.readline()
+            self.assert_refused(arguments, readings(), "another run")
+        self.output(arguments, readings())
+        self.assertEqual(list(self.state.parent.iterdir()), [self.state])
+
     def test_an_input_that_was_changed_is_refused(self):
         self.follow(readings(("11:00", 1), ("11:10", 2)))
         for changed in (readings(("11:00", 1)), readings(("11:00", 1), ("11:10", 3), ("11:20", 4))):

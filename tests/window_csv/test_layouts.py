@@ -46,6 +46,7 @@ class Layouts(ProgramTest):
     def test_rows_above_the_header_are_no_title(self):
         sorted_file = "east,2024-01-01,3\nsite,timestamp,value\nsouth,2024-01-01,2\n"
         self.assert_refused(BY_SITE, sorted_file, "line 1 is a row", "header is on line 2")
+        self.assert_refused(f"{ECHO} --value a,b", "2024-01-01,,1\ntimestamp,a,b\n", "line 1 is a row")
         joined = "time,value\n2024-01-01,1\n\nSecond export\ntimestamp,value\n2024-01-02,4\n"
         self.assert_refused(ECHO, joined, "line 2 is a row")
         self.assertEqual(
@@ -63,6 +64,7 @@ class Layouts(ProgramTest):
             ECHO, "timestamp,value,note\n2024-01-01,9,ok\n2024-01-02,1,234,\n", "line 3", "1,234"
         )
         self.assert_refused(ECHO, "timestamp,value,\n2024-01-01,12,5,\n", "12,5 may be one number")
+        self.assert_refused(ECHO, "timestamp,value,note\n2024-01-01,1,234.5,\n2024-01-02,9,\n", "1,234.5")
         spare_separators = "timestamp,value,count\n2024-01-01,1,234,\n2024-01-02,9,5,\n"
         self.assertEqual(self.column("value", ECHO, spare_separators), ["1", "9"])
 

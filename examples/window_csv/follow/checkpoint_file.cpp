@@ -1,6 +1,8 @@
 #include "follow/checkpoint_file.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -12,6 +14,22 @@
 #include "input/input_file.hpp"
 
 namespace window_csv {
+
+checkpoint_lock::checkpoint_lock(const std::string& checkpoint)
+    : path_(checkpoint + ".lock"), file_(open(path_.c_str(), O_RDWR | O_CREAT, 0666)) {
+  if (file_ < 0)
+    throw failure("cannot write the checkpoint {}: {}", checkpoint, std::generic_category().message(errno));
+  // A run that has just ended may have removed the file that this one opened.
+  struct stat status{};
+  if (flock(file_, LOCK_EX | LOCK_NB) == 0 && fstat(file_, &status) == 0 && status.st_nlink > 0) return;
+  close(file_);
+  throw failure("another run is using the checkpoint {}; try again when it has ended", checkpoint);
+}
+
+checkpoint_lock::~checkpoint_lock() {
+  unlink(path_.c_str());
+  close(file_);
+}
 
 std::optional<std::vector<std::byte>> read_checkpoint(const std::string& path) {
   if (!std::filesystem::exists(path)) return std::nullopt;

@@ -8,6 +8,20 @@
 
 namespace window_csv {
 
+/// Keeps other runs off a checkpoint, since two would each write its results. The lock is on a file beside
+/// it, because each save replaces the checkpoint.
+class checkpoint_lock {
+ public:
+  explicit checkpoint_lock(const std::string& checkpoint);
+  checkpoint_lock(const checkpoint_lock&) = delete;
+  checkpoint_lock& operator=(const checkpoint_lock&) = delete;
+  ~checkpoint_lock();
+
+ private:
+  std::string path_;
+  int file_;
+};
+
 /// Nothing if there is no such file.
 std::optional<std::vector<std::byte>> read_checkpoint(const std::string& path);
 

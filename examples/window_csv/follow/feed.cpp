@@ -38,7 +38,13 @@ void feed::resume(const std::optional<bookmark>& last) {
 }
 
 const feed_row* feed::next() {
-  if (left_over_) return &*left_over_;
+  if (own_ == nullptr) own_ = next_of_input();
+  if (!left_over_ || (own_ == nullptr && !unfinished_ && !chosen_->finish)) return own_;
+  remark("line {} of the last input had no line end, and is taken as it was", left_over_->line);
+  return &*left_over_;
+}
+
+const feed_row* feed::next_of_input() {
   if (reader_.next()) return read_row();
   if (!reader_.is_resumable() || std::exchange(has_ended_, true)) return nullptr;
   if (chosen_->finish) return reader_.next_unfinished() ? read_row() : nullptr;
@@ -70,6 +76,7 @@ void feed::hold_unfinished() {
 
 void feed::mark_taken() {
   if (left_over_) return left_over_.reset();
+  own_ = nullptr;
   next_ = reader_.next_place();
   if (first_end_ == 0) first_end_ = next_.offset;
   last_line_ = row_.line;

@@ -27,7 +27,7 @@ struct bookmark {
   landmark last_row;
   std::size_t next_line = 0;
   row_reader::lessons learnt;
-  /// A last line with no line end. It counts once another input shows that it will not grow.
+  /// A last line with no line end. It counts once a row of another input shows that it will not grow.
   std::optional<feed_row> unfinished;
 
   void serialize(auto& archive) { archive(first_row, last_row, next_line, learnt, unfinished); }
@@ -54,12 +54,14 @@ class feed {
   void update(std::optional<bookmark>& last) const;
 
  private:
+  const feed_row* next_of_input();
   const feed_row* read_row();
   void hold_unfinished();
 
   const options* chosen_;
   row_reader reader_;
   feed_row row_;
+  const feed_row* own_ = nullptr;      // that row, until it is taken
   std::optional<feed_row> left_over_;  // from the last input, until it is taken
   std::optional<feed_row> unfinished_;
   std::uint64_t first_end_ = 0;  // of the first row; 0 until that is taken

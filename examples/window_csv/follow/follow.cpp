@@ -13,6 +13,7 @@
 #include "follow/feed.hpp"
 #include "follow/journal.hpp"
 #include "follow/live_windows.hpp"
+#include "text.hpp"
 
 namespace window_csv {
 namespace {
@@ -62,7 +63,10 @@ class follower {
       cut_output(*chosen_, 0);
       return out_.flush();
     }
+    lock_.emplace(chosen_->checkpoint);
     resume();
+    run_.time_column = chosen_->time_column;
+    run_.input_zone = chosen_->input_zone;
     journal_.emplace(*chosen_, run_, std::string{out_.text()});
     out_.clear();
     stop_at_signals();
@@ -74,6 +78,7 @@ class follower {
     if (!bytes) return;
     try {
       if (restores_run(*bytes)) {
+        require_same_clock();
         windows_.migrate(run_.stream);
       } else {
         windows_.migrate_first_version(*bytes);
@@ -86,6 +91,15 @@ class follower {
       throw cannot_resume(problem);
     }
     remark("{} holds {} {}", chosen_->checkpoint, run_.rows, run_.rows == 1 ? "row" : "rows");
+  }
+
+  /// A zone may be added, since an error asks for one at the first time that has no offset.
+  void require_same_clock() const {
+    if (run_.rows == 0) return;
+    if (!equal_ignoring_case(run_.time_column, chosen_->time_column))
+      throw failure("it was saved with --time {}", run_.time_column);
+    if (!run_.input_zone.empty() && run_.input_zone != chosen_->input_zone)
+      throw failure("it was saved with --input-zone {}", run_.input_zone);
   }
 
   failure cannot_resume(const std::exception& problem) const {
@@ -161,6 +175,7 @@ class follower {
   bool is_started_ = false;  // before `feed_`, which waits for the header as it is made
   feed feed_;
   live_windows windows_;
+  std::optional<checkpoint_lock> lock_;
   saved_run run_;
   std::optional<journal> journal_;
   std::size_t dropped_ = 0;

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <oriel/checkpoint.hpp>
 #include <utility>
 
@@ -11,6 +12,20 @@
 #include "output/output_file.hpp"
 
 namespace window_csv {
+namespace {
+
+/// After --finish, the output may hold results of inputs that are long gone.
+void set_output_aside(const options& chosen) {
+  std::string copy = chosen.output + ".old";
+  for (int number = 2; std::filesystem::exists(copy); ++number)
+    copy = fmt::format("{}.old{}", chosen.output, number);
+  std::filesystem::copy_file(chosen.output, copy);
+  remark("there is no checkpoint {}, so {} starts anew; what it held is in {}", chosen.checkpoint,
+         chosen.output, copy);
+  cut_output(chosen, 0);
+}
+
+}  // namespace
 
 journal::journal(const options& chosen, saved_run& run, const std::string& header)
     : chosen_(&chosen), run_(&run) {
@@ -34,7 +49,8 @@ void journal::resume_output(const std::string& header) {
   const std::uint64_t size = output_size();
   const auto& end = run_->output;
   const bool was_cut_off_writing = run_->is_running && end && end->offset > 0;
-  if (is_first_run || (size == 0 && !was_cut_off_writing)) return cut_output(*chosen_, 0);
+  if (size == 0 && !was_cut_off_writing) return;
+  if (is_first_run) return set_output_aside(*chosen_);
 
   if (!end || !end->is_in(STDOUT_FILENO) || (!run_->is_running && size != end->offset)) {
     throw failure("{} is not the output as {} left it; put that file back, or {}", chosen_->output,

@@ -28,7 +28,7 @@ struct landmark {
   void serialize(auto& archive) { archive(offset, before); }
 
  private:
-  static constexpr std::uint64_t longest = 512;
+  static constexpr std::uint64_t longest = 16'384;  // so that it has the time of even a wide row
 };
 
 }  // namespace window_csv

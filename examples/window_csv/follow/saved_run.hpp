@@ -16,6 +16,8 @@ namespace window_csv {
 struct saved_run {
   std::vector<std::byte> stream;
   std::uint64_t rows = 0;  // of all runs, dropped ones too
+  std::string time_column;
+  std::string input_zone;
   repeated_hour_feed repeated_hour;
   std::optional<bookmark> input;
 
@@ -25,7 +27,8 @@ struct saved_run {
   bool is_running = false;         // if so, the run that saved this was cut off
 
   void serialize(auto& archive) {
-    archive(stream, rows, repeated_hour, input, header, output, unwritten, is_running);
+    archive(stream, rows, time_column, input_zone, repeated_hour, input, header, output, unwritten,
+            is_running);
   }
 };
 

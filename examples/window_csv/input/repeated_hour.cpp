@@ -47,9 +47,9 @@ class key_order {
     }
     const bool oldest_first = (!before_ || *before_ < hour) && (!after || *after > hour) && falls.size() < 2;
     const bool newest_first = (!before_ || *before_ > hour) && (!after || *after < hour) && rises.size() < 2;
-    // Two rows with one time are an hour apart only if their neighbours are that far away too.
+    // Two rows with one time are an hour apart only if their neighbours are about that far away too.
     const auto is_far = [&](std::optional<instant> other) {
-      return !other || *other <= hour - again_after_ || *other >= hour + 2 * again_after_;
+      return !other || !are_within(again_after_, *other, hour + again_after_ / 2);
     };
     const bool is_hourly =
         run_.size() == 2 && falls.empty() && rises.empty() && is_far(before_) && is_far(after);

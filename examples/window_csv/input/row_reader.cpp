@@ -58,8 +58,11 @@ bool row_reader::is_row(const std::vector<std::string_view>& fields) const {
   if (!fits_header(fields)) return false;
   try {
     time_reader{times_}.read(trim(fields[columns_.time.position]), 0);
-    return !std::isnan(
-        number_reader{numbers_.front()}.read(trim(fields[columns_.values.front().position]), 0));
+    for (std::size_t i = 0; i < numbers_.size(); ++i) {
+      if (!std::isnan(number_reader{numbers_[i]}.read(trim(fields[columns_.values[i].position]), 0)))
+        return true;
+    }
+    return false;
   } catch (const failure&) {
     return false;
   }
@@ -72,22 +75,24 @@ bool row_reader::fits_header(const std::vector<std::string_view>& fields) const 
 // An unquoted 1,234 or 12,5 moves the later cells along, and if the last is empty the row still fits. It
 // shows by digits in a column with no name, or by rows that have fewer fields.
 void row_reader::require_whole_numbers(const std::vector<std::string_view>& fields) {
-  const auto is_digits = [](std::string_view text) {
-    return !text.empty() && std::ranges::all_of(text, is_digit);
+  const auto is_plain_number = [](std::string_view text) {
+    return to_number<double>(text) && is_digit(text.front());
   };
   const bool is_wide = fields.size() > columns_.most_fields && parser_->separator() == ',';
   shows_split_ = shows_split_ || !is_wide;
   for (std::size_t i = 0; is_wide && i < columns_.values.size(); ++i) {
     const std::size_t next = columns_.values[i].position + 1;
-    if (next == fields.size() || !to_number<std::int64_t>(fields[next - 1]) || !is_digits(fields[next]))
+    if (next == fields.size() || !to_number<std::int64_t>(fields[next - 1]) || !is_plain_number(fields[next]))
       continue;
     if (!split_number_)
       split_number_ = {records_.line(), fmt::format("{},{}", fields[next - 1], fields[next])};
     shows_split_ = shows_split_ || next >= columns_.fewest_fields;
   }
   if (split_number_ && shows_split_) {
-    throw failure("line {} has more fields than the header, so {} may be one number; put it in quotes",
-                  split_number_->line, split_number_->text);
+    throw failure(
+        "line {} has more fields than the header, so {} may be one number; put it in quotes, or remove the "
+        "spare comma",
+        split_number_->line, split_number_->text);
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <concepts>
 #include <cstddef>
 #include <oriel/aggregator/derived.hpp>
@@ -37,56 +36,42 @@ concept chrono_pair = requires {
   typename std::common_type_t<A, B>::period;
 };
 
-/// How a time in the ticks of `Inner` lies to one in those of `Outer`, if that can be told.
+/// Whether `inner`, in the ticks of `Inner`, has `bound`, in those of `Outer`, strictly inside it.
 template <class Inner, class Outer>
-std::partial_ordering compare_times([[maybe_unused]] ticks inner, [[maybe_unused]] ticks outer) {
+bool is_cut_by([[maybe_unused]] std::pair<ticks, ticks> inner, [[maybe_unused]] ticks bound) {
   if constexpr (std::same_as<Inner, Outer>) {
-    return inner <=> outer;
+    return inner.first < bound && bound < inner.second;
   } else if constexpr (chrono_pair<Inner, Outer>) {
     using ratio = std::ratio_divide<typename Inner::period, typename Outer::period>;
-    const auto one = checked_multiply(inner ^ zero_tick<Inner>, ratio::num);
-    const auto other = checked_multiply(outer ^ zero_tick<Outer>, ratio::den);
-    return one && other ? *one <=> *other : std::partial_ordering::unordered;
+    const auto start = checked_multiply(inner.first ^ zero_tick<Inner>, ratio::num);
+    const auto end = checked_multiply(inner.second ^ zero_tick<Inner>, ratio::num);
+    const auto cut = checked_multiply(bound ^ zero_tick<Outer>, ratio::den);
+    return start && end && cut && *start < *cut && *cut < *end;
   } else {
-    return std::partial_ordering::unordered;
+    return false;
   }
 }
 
-/// Refuses a state whose rows belong to another window, wholly or in part.
+/// Refuses a state that lies partly in another window, since its rows cannot be told apart.
 template <class Rollup, class Partial, class Time>
 struct checking_windows final : Rollup {
   [[nodiscard]] auto lower(Partial all, const frame& window) const {
-    if (all.windows) require_inside(all.windows->first, all.windows->last, window);
+    if (all.windows) {
+      require_whole(all.windows->first, window);
+      require_whole(all.windows->last, window);
+    }
     return detail::lower(static_cast<const Rollup&>(*this), std::move(all), window);
   }
 
  private:
-  using inner_time = typename Partial::time_type;
-  using bounds = std::pair<ticks, ticks>;
-
-  static void require_inside(bounds first, bounds last, const frame& window) {
-    constexpr auto compare = compare_times<inner_time, Time>;
-    for (const bounds& state : {first, last}) {
-      for (const ticks bound : {window.start, window.end}) {
-        if (std::is_lt(compare(state.first, bound)) && std::is_gt(compare(state.second, bound)))
-          refuse(state, "crosses a bound of", window,
-                 "give partial shorter windows, or the same offset or zone");
-      }
-    }
-    // A window that runs from its first row's time to its last one's, as by_count does, is let through.
-    const auto is_at = [](ticks time, ticks bound) { return std::is_eq(compare(time, bound)); };
-    if (last.first < last.second && is_at(last.first, window.end) && !is_at(first.first, window.start))
-      refuse(last, "lies after", window,
-             "for windows that are closed on the right, time the states by their ends");
-    if (first.first < first.second && is_at(first.second, window.start) && !is_at(last.second, window.end))
-      refuse(first, "lies before", window,
-             "for windows that are closed on the left, time the states by their starts");
-  }
-
-  [[noreturn]] static void refuse(bounds state, const char* fault, const frame& window, const char* advice) {
-    fail(error_kind::invalid_argument, "the state of the window from ", state.first ^ zero_tick<inner_time>,
-         " to ", state.second ^ zero_tick<inner_time>, " ", fault, " the one that rolls it up, from ",
-         window.start ^ zero_tick<Time>, " to ", window.end ^ zero_tick<Time>, "; ", advice);
+  static void require_whole(std::pair<ticks, ticks> inner, const frame& window) {
+    using inner_time = typename Partial::time_type;
+    require(
+        !is_cut_by<inner_time, Time>(inner, window.start) && !is_cut_by<inner_time, Time>(inner, window.end),
+        "the state of the window from ", inner.first ^ zero_tick<inner_time>, " to ",
+        inner.second ^ zero_tick<inner_time>, " crosses a bound of the one that rolls it up, from ",
+        window.start ^ zero_tick<Time>, " to ", window.end ^ zero_tick<Time>,
+        "; give partial shorter windows, or the same offset or zone");
   }
 };
 
@@ -117,12 +102,8 @@ class rollup_aggregator : public partial_merger<Aggregator, Partial> {
         const auto [start, end] = *all.span;
         const bool covers =
             std::same_as<Time, typename Partial::time_type> && window.start <= start && end <= window.end;
-        // Only the nearest sample on each side is known, so none may lie between the states and the bound.
-        const bool knows_rest = (!all.before || all.before->time <= window.start) &&
-                                (!all.after || all.after->time >= window.end);
-        return this->inner.lower(
-            address(all.before), address(all.held), address(all.after),
-            covers && knows_rest ? window : frame{window.first, window.last, start, end});
+        return this->inner.lower(address(all.before), address(all.held), address(all.after),
+                                 covers ? window : frame{window.first, window.last, start, end});
       });
     } else {
       return answer(all, all.held.has_value(),
