@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from . import _native, _words
+from . import _columns, _native, _words
 from ._columns import Frame
 from ._query import Query
 from ._words import Length, Statistics, Word
@@ -22,7 +22,7 @@ def rolling(array: ArrayLike, frame: Word, statistics: Statistics) -> Any:
     >>> rolling([1, 9, 2, 7], "rows:-2,0", "median")
     array([1., 5., 2., 7.])
     """
-    given = np.asanyarray(array)
+    given = _array_of(array)
     if given.dtype.kind not in "biufO":
         raise TypeError(f"the array must hold numbers, not {given.dtype}")
     if given.ndim not in (1, 2):
@@ -39,6 +39,16 @@ def rolling(array: ArrayLike, frame: Word, statistics: Statistics) -> Any:
     )
     shaped = tuple(each.reshape(values.shape, order="F") for each in results)
     return shaped[0] if len(shaped) == 1 else shaped
+
+
+def _array_of(given: Any) -> NDArray[Any]:
+    """NumPy's own conversion fails on pandas' NA, and fills in the nulls of Arrow's dictionaries."""
+    if isinstance(given, pa.Array | pa.ChunkedArray):
+        return _columns.numbers(pa.table({"array": given}), "array")
+    found = np.asanyarray(given)
+    return (
+        np.where(given.isna(), np.nan, found) if found.dtype == object and hasattr(given, "isna") else found
+    )
 
 
 def run(

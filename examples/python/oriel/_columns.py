@@ -55,6 +55,8 @@ def numbers(table: pa.Table, name: str) -> NDArray[np.float64]:
         )
         if not any(is_kind(found.type) for is_kind in kinds):
             raise TypeError(f"the values {name!r} must be numbers, not {found.type}")
+        if pa.types.is_decimal(found.type):
+            found = found.cast(pa.large_string())  # A direct cast may miss the nearest double.
         found = found.cast(pa.float64(), safe=False)
     return found.to_numpy(zero_copy_only=False) if found.null_count else _view(found, np.float64)
 
@@ -93,11 +95,11 @@ def key_numbers(keys: pa.Array, name: str) -> tuple[NDArray[np.signedinteger[Any
         return _view(keys, np.int32 if keys.type == pa.int32() else np.int64), None
     if pa.types.is_dictionary(keys.type):
         # A dictionary may hold a key twice, or a null.
-        entries = _without_views(keys.dictionary).dictionary_encode()
+        entries = _without_negative_zero(_without_views(keys.dictionary)).dictionary_encode()
         codes = entries.indices.take(keys.indices)
         _require_no_null(codes, name, "key")
         return _view(codes, np.int32), entries.dictionary
-    encoded = keys.dictionary_encode()
+    encoded = _without_negative_zero(keys).dictionary_encode()
     return _view(encoded.indices, np.int32), encoded.dictionary
 
 
@@ -107,7 +109,7 @@ def is_text(keys: pa.Array) -> bool:
 
 def key_texts(keys: pa.Array, name: str) -> tuple[NDArray[np.int64], NDArray[np.uint8], pa.DataType]:
     """The offsets and bytes of the keys as text, and the type that the text is to be read back as."""
-    keys = _plain(_without_views(keys))
+    keys = _without_negative_zero(_plain(_without_views(keys)))
     _require_no_null(keys, name, "key")
     texts = keys.cast(pa.large_string())
     _, offsets, text = texts.buffers()
@@ -128,8 +130,14 @@ def array_of(kind: pa.DataType, values: NDArray[Any], nulls: NDArray[np.float64]
 
 
 def keys_array(kind: pa.DataType, offsets: NDArray[np.int64], text: NDArray[np.uint8]) -> pa.Array:
+    """They stay text if that type cannot hold them all, as when earlier tables had another."""
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(text)]
-    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers).cast(kind)
+    texts = pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
+    try:
+        keys = texts.cast(kind)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return texts
+    return keys if keys.cast(pa.large_string()).equals(texts) else texts
 
 
 def times_array(kind: pa.DataType, seconds: NDArray[np.float64], nanosecond: NDArray[np.float64]) -> pa.Array:
@@ -155,6 +163,11 @@ def _plain(array: pa.Array) -> pa.Array:
 def _without_views(array: pa.Array) -> pa.Array:
     """Few of Arrow's functions take Polars' string views."""
     return array.cast(pa.large_string()) if pa.types.is_string_view(array.type) else array
+
+
+def _without_negative_zero(keys: pa.Array) -> pa.Array:
+    """Arrow tells keys apart by their bits."""
+    return pc.add(keys, pa.scalar(0, keys.type)) if keys.type in (pa.float32(), pa.float64()) else keys
 
 
 def _require_no_null(array: pa.Array, name: str, role: str) -> None:

@@ -19,7 +19,8 @@ class Stream:
 
     With no `lateness`, a row that goes back in time is an error. With one, rows that are no further behind
     are put in order, and later ones are dropped and counted. The results' keys and times have the types of
-    the last table pushed, even an empty one; before any, they are text and have no zone.
+    the last table pushed, even an empty one; before any, they are text and have no zone. Keys that
+    this type cannot hold come as text.
 
     `revise_for` keeps rows that are that much later still, and gives their windows again with a higher number
     in a last column, `revision`. With `unique`, a row replaces an earlier one with its key and time.
@@ -81,8 +82,12 @@ class Stream:
         self._key_type = self._key_type if pa.types.is_null(key_type) else key_type
         return self._table(*parts)
 
-    def advance_to(self, time: datetime) -> pa.Table:
+    def advance_to(self, time: datetime | np.datetime64) -> pa.Table:
         """Promises that no earlier row will come, so that silence closes windows. A naive time is UTC."""
+        if not isinstance(time, datetime | np.datetime64):
+            raise TypeError(f"the time must be a datetime, not {type(time).__name__}")
+        if isinstance(time, np.datetime64):
+            time = time.astype("datetime64[ns]")
         return self._table(*self._native.advance_to(pa.scalar(time, pa.timestamp("ns", "UTC")).value))
 
     def flush(self) -> pa.Table:

@@ -1,7 +1,7 @@
 """Spells Python's values as a query's words."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta, timezone
 from typing import TypeAlias
 
 Length: TypeAlias = str | timedelta
@@ -45,6 +45,9 @@ def _word(given: Word, mark: str) -> str:
 
 
 def _argument(given: object) -> str:
+    if isinstance(given, datetime):
+        utc = given.astimezone(timezone.utc) if given.tzinfo else given
+        return utc.replace(tzinfo=None).isoformat()
     if not isinstance(given, timedelta):
         return str(given)
     # pandas' Timedelta is a timedelta with nanoseconds.

@@ -5,6 +5,7 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -87,3 +88,15 @@ def test_mistakes():
         oriel.rolling([1], "tumbling:1h", "avg")
     with pytest.raises(TypeError, match="must hold numbers"):
         oriel.rolling(["1"], "rows:3", "avg")
+
+
+@pytest.mark.parametrize(
+    "holed",
+    [
+        pa.chunked_array([pa.array([1, None, 0]).dictionary_encode()]),
+        pd.Series([True, None, False], dtype="boolean"),
+        pd.DataFrame({"a": [1, None, 0]}, dtype="Int64"),
+    ],
+)
+def test_nulls_are_missing(holed):
+    assert_array_equal(oriel.rolling(holed, "rows:1", "maximum").ravel(), [1, np.nan, 0])

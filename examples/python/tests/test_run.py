@@ -225,3 +225,15 @@ def test_the_manual_and_the_docstrings_show_what_is_printed():
 
 def test_the_wheel_has_its_types():
     assert {"py.typed", "_native.pyi"} <= {path.name for path in Path(oriel.__file__).parent.iterdir()}
+
+
+def test_zero_is_one_key_and_a_decimal_its_nearest_double():
+    table = small(site=[0.0, -0.0, 0.0], flow=[Decimal("19.99")] * 3)
+    assert oriel.run(table, "tumbling:1d", "count,maximum", **NAMES).select([3, 4]).to_pylist() == [
+        {"count": 3, "maximum": 19.99}
+    ]
+
+
+def test_a_word_takes_a_datetime():
+    point = datetime(1970, 1, 1, 1, 30, tzinfo=timezone(timedelta(hours=1)))
+    assert oriel.run(small(), ("at", point), "linear", **NAMES)["linear"].to_pylist()[0] == 2.5

@@ -3,6 +3,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
+import numpy as np
 import polars as pl
 import pyarrow as pa
 import pytest
@@ -119,3 +120,19 @@ def test_threads_may_share_a_stream(readings):
     with ThreadPoolExecutor(4) as threads:
         given = [*threads.map(live.push, readings.to_batches(10)), live.flush()]
     assert sum(pa.concat_tables(given)["count"].to_pylist()) == len(readings)
+
+
+@pytest.mark.parametrize("first", ["A7", "007"])
+def test_keys_that_the_last_table_s_type_cannot_hold_come_as_text(first):
+    stream = oriel.Stream("tumbling:1h", "sum", **NAMES)
+    stream.push(rows((first, 0, 1.0), ("17", 1, 2.0)))
+    closed = stream.push(rows((17, 70, 4.0)))
+    assert closed.select(["site", "sum"]).to_pydict() == {"site": [first, "17"], "sum": [1.0, 2.0]}
+
+
+def test_it_is_advanced_to_a_time_and_not_to_a_number():
+    stream = oriel.Stream("tumbling:1h", "sum", **NAMES)
+    stream.push(rows((0.0, 0, 1.0), (-0.0, 1, 2.0)))
+    with pytest.raises(TypeError, match="datetime"):
+        stream.advance_to(7200.0)
+    assert stream.advance_to(np.datetime64(7200, "s"))["sum"].to_pylist() == [3.0]
