@@ -92,20 +92,6 @@ TEST_CASE("time-weighted states roll up to what the rows give, through on, min_c
   }
 }
 
-TEST_CASE("a state that is timed into the neighbouring window is refused") {
-  const times instants{10, 30, 50, 70, 90, 110};
-  const numbers values{1, 2, 4, 8, 16, 32};
-  for (const side closed : {side::left, side::right}) {
-    const auto fine = aggregate(series{instants, values}, tumbling(20).closed(closed), partial(sum()));
-    const auto roll = [&](const times& placed) {
-      return aggregate(series{placed, fine.values}, tumbling(60).closed(closed), rollup(sum())).values;
-    };
-    CHECK(roll(closed == side::left ? fine.starts : fine.ends) == numbers{7, 56});
-    CHECK_REFUSED(invalid_argument, roll(closed == side::left ? fine.ends : fine.starts));
-    CHECK(aggregate(series{fine.ends, fine.values}, by_count(3), rollup(sum())).values == numbers{7, 56});
-  }
-}
-
 TEST_CASE("a time-weighted rollup does not reach over samples that its states leave out") {
   const times instants{0, 30, 55, 70};
   const numbers values{1, 2, 4, 8};

@@ -113,6 +113,15 @@ TEST_CASE("any key can be counted, and an empty window has no distinct values") 
   CHECK(rolling(numbers{none, 0.0, -0.0}, rows::trailing(2), count_distinct()) == counts{0, 1, 1});
 }
 
+TEST_CASE("a histogram compares unsigned durations by their length, and text by its letters") {
+  using namespace std::chrono_literals;
+  const std::vector<std::chrono::duration<std::uint64_t, std::nano>> waits{5ns};
+  CHECK(rolling(waits, rows::trailing(1), histogram({-1ms, 1ms}))[0] == counts{0, 1, 0});
+  const char* const letters = "m\0a";
+  const std::vector<std::string> words{"b"};
+  CHECK(rolling(words, rows::trailing(1), histogram({letters + 2, letters}))[0] == counts{0, 1, 0});
+}
+
 TEST_CASE("a histogram counts below, between and from its edges, and rolls up") {
   const times instants{0, 1, 2, 3, 4, 5, 20, 21};
   const numbers values{-inf, 0, 0.5, none, 1, 7, inf, 2};

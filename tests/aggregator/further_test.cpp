@@ -141,6 +141,12 @@ TEST_CASE("lttb keeps the ends and the spikes") {
   CHECK(lttb(series{instants, values}, 50) == counts{0, 1, 2, 3, 4, 5, 6, 7, 8, 9});
 }
 
+TEST_CASE("lttb keeps an infinite value, and the spikes on either side of it") {
+  const times instants{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+  const numbers values{0, 0, 9, 0, 0, inf, 0, 0, 9, 0, 0};
+  CHECK(lttb(series{instants, values}, 5) == counts{0, 2, 5, 8, 10});
+}
+
 TEST_CASE("lttb agrees with exact arithmetic at nanosecond timestamps") {
   choices draw(2);
   times instants{1'750'000'000'000'000'000};

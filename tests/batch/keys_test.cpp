@@ -162,6 +162,13 @@ TEST_CASE("a key owns its parts, and compares their text by content") {
   CHECK(keys_by([](const row& each) { return std::pair(std::optional<std::string_view>(each.first), 1); })[0]
             .first == "north");
 
+  const auto made = std::views::iota(0, 3) |
+                    std::views::transform([](int at) { return row(std::string(40, at < 2 ? 'a' : 'b'), 1); });
+  const auto tied = [](const row& each) { return std::tie(each.first, each.second); };
+  CHECK(partition_by(made, tied, [](const row&) { return 0; }).keys() ==
+        std::vector<owned>{{std::string(40, 'a'), 1}, {std::string(40, 'b'), 1}});
+
+  CHECK_REFUSED(invalid_argument, keys_by([](const row&) { return std::pair<const char*, int>(); }));
   const double nan = std::numeric_limits<double>::quiet_NaN();
   CHECK_REFUSED(invalid_argument, keys_by([&](const row& each) { return std::tie(each.first, nan); }));
   CHECK_REFUSED(invalid_argument, keys_by([&](const row&) { return std::optional(nan); }));

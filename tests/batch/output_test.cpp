@@ -37,6 +37,10 @@ TEST_CASE("rolling_into writes nothing when it refuses") {
   CHECK_REFUSED(invalid_argument, rolling_into(std::span{totals}, input, rows::trailing(0), sum()));
   CHECK_REFUSED(length_mismatch, rolling_into(std::tuple{std::span{totals}, std::span{too_few}}, input,
                                               range::trailing(10), sum(), count()));
+  CHECK_REFUSED(invalid_argument,
+                rolling_into(std::span{totals}, nullable(totals, {}), rows::trailing(2), sum()));
+  CHECK_REFUSED(invalid_argument,
+                rolling_into(std::span{totals}, zip(values, totals), rows::trailing(2), on(field<1>, sum())));
   CHECK(totals == numbers(4, -1));
 }
 

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <optional>
 #include <oriel/core/error.hpp>
 #include <oriel/core/integer.hpp>
+#include <oriel/core/key.hpp>
 #include <oriel/core/missing.hpp>
 #include <oriel/protocol/aggregator.hpp>
 #include <ranges>
@@ -84,6 +87,10 @@ class histogram_aggregator final {
   static bool is_below(const Value& value, const Edge& edge) {
     if constexpr (integer<Value> && integer<Edge>) {
       return std::cmp_less(value, edge);
+    } else if constexpr (requires { requires integer<typename Value::rep> && integer<typename Edge::rep>; }) {
+      // Their common type may be unsigned, or too narrow for the finer unit.
+      using wide = std::chrono::duration<std::int64_t, typename std::common_type_t<Value, Edge>::period>;
+      return wide(value) < wide(edge);
     } else {
       using common = std::common_type_t<Value, Edge>;
       return static_cast<const common&>(value) < static_cast<const common&>(edge);
@@ -105,14 +112,14 @@ class histogram_aggregator final {
 ///     aggregate(latencies, tumbling(1min), histogram({0.01, 0.1, 1.0}))
 template <std::ranges::input_range Edges>
 [[nodiscard]] auto histogram(Edges&& edges) {
-  std::vector<std::ranges::range_value_t<Edges>> copied;
-  for (auto&& each : std::forward<Edges>(edges)) copied.push_back(each);
+  std::vector<detail::owned_key_t<std::ranges::range_value_t<Edges>>> copied;
+  for (auto&& each : std::forward<Edges>(edges)) copied.emplace_back(each);
   return detail::histogram_aggregator(std::move(copied));
 }
 
 template <class Edge>
 [[nodiscard]] auto histogram(std::initializer_list<Edge> edges) {
-  return detail::histogram_aggregator(std::vector<Edge>(edges));
+  return detail::histogram_aggregator(std::vector<detail::owned_key_t<Edge>>(edges.begin(), edges.end()));
 }
 
 }  // namespace oriel

@@ -102,8 +102,12 @@ class rollup_aggregator : public partial_merger<Aggregator, Partial> {
         const auto [start, end] = *all.span;
         const bool covers =
             std::same_as<Time, typename Partial::time_type> && window.start <= start && end <= window.end;
-        return this->inner.lower(address(all.before), address(all.held), address(all.after),
-                                 covers ? window : frame{window.first, window.last, start, end});
+        // Only the nearest sample on each side is known, so none may lie between the states and the bound.
+        const bool knows_rest = (!all.before || all.before->time <= window.start) &&
+                                (!all.after || all.after->time >= window.end);
+        return this->inner.lower(
+            address(all.before), address(all.held), address(all.after),
+            covers && knows_rest ? window : frame{window.first, window.last, start, end});
       });
     } else {
       return answer(all, all.held.has_value(),

@@ -75,6 +75,8 @@ void require_apart([[maybe_unused]] const Column& column, [[maybe_unused]] std::
     const auto before = [](const void* a, const void* b) { return std::ranges::less{}(a, b); };
     require(!before(column, out.data() + out.size()) || !before(out.data(), column + out.size()),
             "the output overlaps the input; write to other memory");
+  } else if constexpr (requires { column.visit_parts(std::identity()); }) {
+    column.visit_parts([&](const auto& part) { detail::require_apart(part, out); });
   }
 }
 

@@ -41,6 +41,8 @@ struct text_view : std::string_view {
       const std::string_view whole(text, std::extent_v<Text>);
       return whole.substr(0, whole.find('\0'));
     } else {
+      if constexpr (std::is_pointer_v<Text>)
+        require(text != nullptr, "a key is a null pointer, which is no text");
       return text;
     }
   }

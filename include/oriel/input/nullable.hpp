@@ -27,6 +27,7 @@ struct nullable_column {
   }
 
   [[nodiscard]] auto memory() const { return detail::memory_of(values); }
+  void visit_parts(auto visit) const { visit(values); }
 };
 
 }  // namespace detail

@@ -141,6 +141,17 @@ template <class Keys, class Times, class Values>
 partitions(Keys, Times, Values, std::size_t)
     -> partitions<owned_key_t<cell_t<Keys>>, cell_t<Times>, cell_t<Values>>;
 
+/// A key may refer into its row, so it is copied at once if the row is made on demand.
+template <class Rows, class KeyOf>
+auto key_column_of(const Rows& rows, KeyOf key_of) {
+  if constexpr (std::is_lvalue_reference_v<std::ranges::range_reference_t<const Rows>>) {
+    return detail::column_of(rows, key_of);
+  } else {
+    return detail::column_of(
+        rows, [key_of](const auto& row) { return detail::owned_key(detail::invoke(key_of, row)); });
+  }
+}
+
 }  // namespace detail
 
 /// Groups rows that come in any order by key, and sorts each key's rows by time, stably. The result
@@ -159,7 +170,7 @@ template <detail::given_column Keys, detail::given_column Times, detail::given_c
 template <class Rows, detail::field_of<Rows> KeyOf, detail::field_of<Rows> TimeOf,
           detail::field_of<Rows> ValueOf = std::identity>
 [[nodiscard]] auto partition_by(const Rows& rows, KeyOf key_of, TimeOf time_of, ValueOf value_of = {}) {
-  return detail::partitions(detail::column_of(rows, key_of), detail::column_of(rows, time_of),
+  return detail::partitions(detail::key_column_of(rows, key_of), detail::column_of(rows, time_of),
                             detail::column_of(rows, value_of), detail::size_of(rows));
 }
 

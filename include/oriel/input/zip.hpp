@@ -21,6 +21,9 @@ struct zipped_column {
   }
 
   [[nodiscard]] auto memory() const { return detail::memory_of(std::get<0>(columns)); }
+  void visit_parts(auto visit) const {
+    std::apply([&](const auto&... each) { (visit(each), ...); }, columns);
+  }
 };
 
 }  // namespace detail

@@ -25,19 +25,23 @@ std::vector<std::size_t> largest_triangles(std::size_t size, std::size_t points,
     remainder %= buckets;
     return lesser(last, size);
   };
+  // An infinite value may be picked, but cannot be a corner for its neighbours: all areas would be alike.
+  const auto is_corner = [&](std::size_t point) { return is_finite(offset(point, point).second); };
+  std::size_t anchor = 0;
+  while (anchor + 1 < size && !is_corner(anchor)) ++anchor;
   for (std::size_t first = 1, last = buckets == 0 ? 0 : end_of(1); picked.size() <= buckets;) {
     const std::size_t next_last = end_of(last);
     double ahead_x = 0;  // the next bucket's centre, times its size
     double ahead_y = 0;
     for (std::size_t point = last; point < next_last; ++point) {
-      const auto [x, y] = offset(picked.back(), point);
+      const auto [x, y] = offset(anchor, point);
       ahead_x += x;
-      ahead_y += y;
+      ahead_y += is_finite(y) ? y : 0;
     }
     std::size_t best = first;
     double largest = -1;
     for (std::size_t point = first; point < last; ++point) {
-      const auto [x, y] = offset(picked.back(), point);
+      const auto [x, y] = offset(anchor, point);
       const double triangle = std::abs(ahead_x * y - ahead_y * x);
       if (triangle > largest) {
         largest = triangle;
@@ -45,6 +49,7 @@ std::vector<std::size_t> largest_triangles(std::size_t size, std::size_t points,
       }
     }
     picked.push_back(best);
+    if (is_corner(best)) anchor = best;
     first = std::exchange(last, next_last);
   }
   picked.push_back(size - 1);
