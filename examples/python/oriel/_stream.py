@@ -84,11 +84,13 @@ class Stream:
 
     def advance_to(self, time: datetime | np.datetime64) -> pa.Table:
         """Promises that no earlier row will come, so that silence closes windows. A naive time is UTC."""
-        if not isinstance(time, datetime | np.datetime64):
+        if isinstance(time, datetime):
+            count = pa.scalar(time, pa.timestamp("ns", "UTC")).value
+        elif isinstance(time, np.datetime64):
+            count = int(_columns.nanoseconds(pa.array(np.array([time])), "time")[0][0])
+        else:
             raise TypeError(f"the time must be a datetime, not {type(time).__name__}")
-        if isinstance(time, np.datetime64):
-            time = time.astype("datetime64[ns]")
-        return self._table(*self._native.advance_to(pa.scalar(time, pa.timestamp("ns", "UTC")).value))
+        return self._table(*self._native.advance_to(count))
 
     def flush(self) -> pa.Table:
         """Promises that no row will come at all, and gives the windows that are still open."""
