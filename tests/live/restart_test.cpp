@@ -4,6 +4,7 @@
 #include <oriel/oriel.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -161,6 +162,22 @@ TEST_CASE("overlapping windows by count are the same after a restart at every ro
     CAPTURE(hop);
     CHECK(check_restarts(make_stream<ticks, double>(by_count(8, hop), sum()), instants, 2) > 4);
   }
+}
+
+TEST_CASE("rows join an open session ahead of the watermark, and in the same order after a restart") {
+  const auto fresh = make_stream<ticks, double>(lateness(ticks{8}), session(ticks{6}), sum());
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    CAPTURE(seed);
+    choices chance(seed);
+    times instants;
+    for (ticks now = 0; now < 300; now += chance.between(0, chance.one_in(20) ? 30 : 3))
+      instants.push_back(now - chance.between(0, 8));
+    CHECK(check_restarts(fresh, instants, 1) > 1);
+  }
+  auto patient = make_stream<ticks, double>(lateness(ticks{1000}), session(ticks{6}), sum());
+  recorder sink;
+  for (ticks time = 0; time < 2000; ++time) patient.push(time, 1, sink);
+  CHECK(save(patient).size() < 1000);
 }
 
 }  // namespace restart_test

@@ -20,7 +20,8 @@ template <window_cursor Cursor, policy_kind Kind>
 class checked_cursor {
  public:
   static constexpr policy_kind kind = Kind;
-  static constexpr bool merges_rows = provides::merges_through<Cursor> || provides::merges_newest<Cursor>;
+  static constexpr bool merges_by_time = provides::merges_through<Cursor>;
+  static constexpr bool merges_rows = merges_by_time || provides::merges_newest<Cursor>;
   static constexpr bool has_schedule = provides::schedule<Cursor>;
 
   constexpr explicit checked_cursor(Cursor cursor) : cursor_(std::move(cursor)) {}

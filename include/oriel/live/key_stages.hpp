@@ -12,9 +12,8 @@ template <class Windower>
 concept revises_windows = requires(Windower windower) { windower.note_advance(); };
 
 template <class Windower>
-concept absorbs_early_rows = requires(const Windower& windower, const typename Windower::state& key) {
-  windower.absorbs(key, ticks{});
-};
+concept absorbs_early_rows =
+    requires(Windower windower, typename Windower::state key) { windower.absorbs(key, ticks{}); };
 
 template <class Windower>
 concept puts_off_expiry = requires(const Windower& windower, const typename Windower::state& key) {
@@ -156,7 +155,7 @@ struct key_stages {
     return has_changed;
   }
 
-  ORIEL_DETAIL_INLINE bool absorbs([[maybe_unused]] const key_state& key, [[maybe_unused]] ticks time) const {
+  ORIEL_DETAIL_INLINE bool absorbs([[maybe_unused]] key_state& key, [[maybe_unused]] ticks time) {
     if constexpr (absorbs_early_rows<Windower>)
       return !order.is_unique() && windower.absorbs(key.windows, time);
     return false;

@@ -56,7 +56,8 @@ class cursor_windower {
       if (time >= key.merges_before && !key.is_caught_up) [[unlikely]]
         catch_up(key, time);
       key.is_caught_up = false;
-      if (time < key.merges_before) [[likely]] {
+      // A row that was overtaken by an absorbed one is covered by the promise that let that one in.
+      if (time < key.merges_before || time < key.store.latest()) [[likely]] {
         key.store.add(definition_.leaves(), time, std::move(row));
         key.store.newest().last = larger(key.store.newest().last, time);
         return !key.found.empty();
@@ -67,6 +68,16 @@ class cursor_windower {
       key.store.append(time, std::move(row));
     }
     return true;
+  }
+
+  /// A row that is sure to join the newest pane need not wait. The cursor is asked now, so that the answer
+  /// does not depend on when the key last had a turn.
+  [[nodiscard]] ORIEL_DETAIL_INLINE bool absorbs(state& key, ticks time)
+    requires(paned && Definition::cursor_type::merges_by_time && Definition::layout::commutes)
+  {
+    if (time >= key.merges_before && !key.is_caught_up) [[unlikely]]
+      catch_up(key, first_tick);
+    return time < key.merges_before;
   }
 
   /// A session waits for its newest row's timeout, and a frame for whatever its cursor asks about.
