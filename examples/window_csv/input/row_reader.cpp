@@ -1,6 +1,5 @@
 #include "input/row_reader.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <tuple>
 
@@ -72,30 +71,6 @@ bool row_reader::fits_header(const std::vector<std::string_view>& fields) const 
   return fields.size() >= columns_.fewest_fields && filled_width(fields) <= columns_.most_fields;
 }
 
-// An unquoted 1,234 or 12,5 moves the later cells along, and if the last is empty the row still fits. It
-// shows by digits in a column with no name, or by rows that have fewer fields.
-void row_reader::require_whole_numbers(const std::vector<std::string_view>& fields) {
-  const auto is_plain_number = [](std::string_view text) {
-    return to_number<double>(text) && is_digit(text.front());
-  };
-  const bool is_wide = fields.size() > columns_.most_fields && parser_->separator() == ',';
-  shows_split_ = shows_split_ || !is_wide;
-  for (std::size_t i = 0; is_wide && i < columns_.values.size(); ++i) {
-    const std::size_t next = columns_.values[i].position + 1;
-    if (next == fields.size() || !to_number<std::int64_t>(fields[next - 1]) || !is_plain_number(fields[next]))
-      continue;
-    if (!split_number_)
-      split_number_ = {records_.line(), fmt::format("{},{}", fields[next - 1], fields[next])};
-    shows_split_ = shows_split_ || next >= columns_.fewest_fields;
-  }
-  if (split_number_ && shows_split_) {
-    throw failure(
-        "line {} has more fields than the header, so {} may be one number; put it in quotes, or remove the "
-        "spare comma",
-        split_number_->line, split_number_->text);
-  }
-}
-
 // A file's next block is split on a second thread while this one reads cells. A pipe's is not, since an
 // error would then have to wait for more input.
 void row_reader::read_ahead(record_batch spent) {
@@ -116,7 +91,7 @@ bool row_reader::next() {
       throw failure("the header has {} fields but line {} has {}: {}", columns_.most_fields, records_.line(),
                     fields.size(), listed(fields));
     }
-    require_whole_numbers(fields);
+    if (parser_->separator() == ',') split_numbers_.check(columns_, fields, records_.line());
     read_cells();
     return true;
   }

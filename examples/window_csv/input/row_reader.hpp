@@ -13,6 +13,7 @@
 
 #include "input/header.hpp"
 #include "input/number_reader.hpp"
+#include "input/split_numbers.hpp"
 #include "input/time_reader.hpp"
 #include "options.hpp"
 
@@ -71,7 +72,6 @@ class row_reader {
   void require_no_row_above() const;
   bool is_row(const std::vector<std::string_view>& fields) const;
   bool fits_header(const std::vector<std::string_view>& fields) const;
-  void require_whole_numbers(const std::vector<std::string_view>& fields);
   void read_ahead(record_batch spent);
   bool next_record();
   void read_cells();
@@ -88,8 +88,7 @@ class row_reader {
   std::vector<number_reader> numbers_;
   std::optional<wall_time> time_;
   std::vector<double> values_;
-  std::optional<remembered_cell> split_number_;  // the first two cells that may be one number
-  bool shows_split_ = false;                     // so they are not just followed by a spare separator
+  split_number_watch split_numbers_;
 };
 
 }  // namespace window_csv

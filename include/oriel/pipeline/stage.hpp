@@ -74,8 +74,8 @@ struct stage_defaults {
   static constexpr bool holds_rows = false;
   static constexpr bool precomputes = false;
   static constexpr bool joins = false;
-  static constexpr bool merges_rows =
-      false;  // a row that needs no turn may yet move the time that it holds at
+  /// If so, a row that needs no turn may yet move the time at which the stage holds.
+  static constexpr bool merges_rows = false;
   using state = nothing<0>;
   using right_cells = nothing<0>;
 
