@@ -33,10 +33,16 @@ class zone_eras {
   [[nodiscard]] virtual era at(std::int64_t time) = 0;
 };
 
+/// A checkpoint holds the name, to tell one zone from another.
+template <class Zone>
+concept named_zone = requires(const Zone& zone) { std::string(zone->name()); };
+
 template <class Zone>
 class eras_of final : public zone_eras {
  public:
-  explicit eras_of(Zone zone) : zone_(std::move(zone)) {}
+  explicit eras_of(Zone zone) : zone_(std::move(zone)) {
+    if constexpr (named_zone<Zone>) name = std::string(zone_->name());
+  }
 
   [[nodiscard]] era at(std::int64_t time) override {
     {
